@@ -1,0 +1,1 @@
+"""Syntax tree and timed phones to Tracks."""

@@ -1,0 +1,12 @@
+"""Names for the array types. Docstrings give the shapes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Pixels = NDArray[np.uint8]
+"""A picture, (height, width, 4): sRGB with straight alpha, top row first."""

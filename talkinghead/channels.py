@@ -1,0 +1,43 @@
+"""The channels that the lexicon declares: the vocabulary between animation and rigs."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from talkinghead.resources import lexicon_table
+
+SIDES = ("left", "right")
+
+
+@dataclass(frozen=True)
+class Action:
+    """One entry of `lexicon/channels.toml`."""
+
+    name: str
+    group: str
+    help: str
+    low: float = 0.0
+    high: float = 1.0
+    sided: bool = False
+    degrees: float | None = None
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        """Return the names under which Tracks hold this action."""
+        return tuple(f"{self.name}.{side}" for side in SIDES) if self.sided else (self.name,)
+
+
+@cache
+def actions() -> dict[str, Action]:
+    """Return every declared action by name, in the lexicon's order."""
+    return {
+        name: Action(name, group, **{**entry, "aliases": tuple(entry.get("aliases", ()))})
+        for group, entries in lexicon_table("channels").items()
+        for name, entry in entries.items()
+    }
+
+
+def channel_range(channel: str) -> tuple[float, float]:
+    """Return a channel's limits. Those of the open sets (`viseme.*`, `unit.*`) are 0 and 1."""
+    action = actions().get(channel.removesuffix(".left").removesuffix(".right"))
+    return (action.low, action.high) if action else (0.0, 1.0)

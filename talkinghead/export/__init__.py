@@ -1,0 +1,1 @@
+"""Frames and Tracks to files, one module a format."""

@@ -1,0 +1,1 @@
+"""Decoding and mixing of sound."""

@@ -1,0 +1,1 @@
+"""Text to phones to sound, and sound to phones."""
