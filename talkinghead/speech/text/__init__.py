@@ -1,0 +1,1 @@
+"""Written English to spoken words with phones. Start at `pronounce`."""
