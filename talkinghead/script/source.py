@@ -1,0 +1,122 @@
+"""Places in a script, and the errors and notices that point at them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+from talkinghead.errors import TalkingHeadError
+
+MAX_ERRORS_SHOWN = 50
+EXCERPT_CHARACTERS = 100
+
+
+@dataclass(frozen=True)
+class Source:
+    """A script's text, with the name that messages give it."""
+
+    name: str
+    text: str = field(repr=False)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """The characters `source.text[start:end]`. Lines and columns count from 1."""
+
+    source: Source
+    start: int = 0
+    end: int = 0
+
+    @property
+    def line(self) -> int:
+        return bisect_right(self.source.line_starts, self.start)
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.line_starts[self.line - 1] + 1
+
+    def __str__(self) -> str:
+        if not self.source.text:
+            return self.source.name
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+    def excerpt(self) -> str:
+        """Return the line, or the part of a long one that matters, with a caret under it."""
+        starts = self.source.line_starts
+        left = max(starts[self.line - 1], self.start - EXCERPT_CHARACTERS // 2)
+        if starts[self.line] - starts[self.line - 1] <= EXCERPT_CHARACTERS:
+            left = starts[self.line - 1]
+        right = min(starts[self.line] - 1, left + EXCERPT_CHARACTERS)
+        shown = "".join(c if c.isprintable() else " " for c in self.source.text[left:right])
+        carets = "^" * max(1, min(self.end, right) - self.start)
+        return f"  {shown.rstrip()}\n  {' ' * (self.start - left)}{carets}"
+
+
+NOWHERE = Position(Source("script", ""))
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """An error, or a notice of something that the writer may not expect."""
+
+    message: str
+    position: Position
+    kind: Literal["error", "unspoken", "guess", "note"] = "error"
+    """Notices are of text that is not spoken, of a guessed pronunciation, or of anything else."""
+
+    def __str__(self) -> str:
+        heading = f"{self.position}: {self.message}"
+        if self.kind != "error" or not self.position.source.text:
+            return heading
+        return f"{heading}\n{self.position.excerpt()}"
+
+
+class ScriptError(TalkingHeadError):
+    """All the errors of a script, in the order of its text."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = in_order(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        shown = [str(diagnostic) for diagnostic in self.diagnostics[:MAX_ERRORS_SHOWN]]
+        if hidden := len(self.diagnostics) - len(shown):
+            shown.append(f"and {hidden} more")
+        return "\n".join(shown)
+
+
+def error_at(position: Position, message: str) -> ScriptError:
+    """Return an error to raise for one place in a script."""
+    return ScriptError([Diagnostic(message, position)])
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """Sort by file and place, leaving out repeats."""
+    unique = {(d.position.source.name, d.position.start, d.message): d for d in diagnostics}
+    return tuple(unique[key] for key in sorted(unique, key=lambda key: key[:2]))
+
+
+@dataclass
+class Findings:
+    """Gathers errors and notices, so that all are reported together."""
+
+    errors: list[Diagnostic] = field(default_factory=list)
+    notices: list[Diagnostic] = field(default_factory=list)
+
+    def error(self, position: Position, message: str) -> None:
+        self.errors.append(Diagnostic(message, position))
+
+    def notice(
+        self, position: Position, message: str, kind: Literal["unspoken", "guess", "note"] = "note"
+    ) -> None:
+        self.notices.append(Diagnostic(message, position, kind))
+
+    def raise_errors(self) -> None:
+        if self.errors:
+            raise ScriptError(self.errors)
