@@ -1,0 +1,98 @@
+"""Runs imageio's ffmpeg, so that its failures become messages and it never outlives its job."""
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from talkinghead.errors import TalkingHeadError
+
+_PIPE_BYTES = 1 << 20
+"""Linux's usual ceiling. With the default of 64 kB a frame costs 60 context switches."""
+
+
+def local(path: Path) -> str:
+    """Return a file's name in a form that ffmpeg cannot take for an option or an address."""
+    return f"file:{path.absolute()}"
+
+
+class Ffmpeg:
+    """One ffmpeg process with pipes. Leaving the `with` block ends it."""
+
+    def __init__(self, arguments: Sequence[str], *, log_level: str = "error") -> None:
+        from imageio_ffmpeg import get_ffmpeg_exe
+
+        try:
+            program = get_ffmpeg_exe()
+        except RuntimeError as error:
+            raise TalkingHeadError(
+                "ffmpeg is missing: reinstall imageio-ffmpeg, or put ffmpeg on the PATH"
+            ) from error
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by __exit__)
+        self._process = subprocess.Popen(
+            [program, "-hide_banner", "-nostdin", "-nostats", "-y", "-v", log_level, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._input, self.output = self._process.stdin, self._process.stdout
+        with suppress(ImportError, AttributeError, OSError):
+            import fcntl
+
+            fcntl.fcntl(self._input, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._process.kill()
+        self._process.wait()
+        for file in (self._input, self.output, self._log):
+            with suppress(OSError):
+                file.close()
+
+    def write(self, data: bytes | memoryview) -> None:
+        """Send data to `pipe:0`."""
+        try:
+            self._input.write(data)
+        except OSError as error:
+            raise self._failure() from error
+
+    def wait(self) -> int:
+        """End the input, and return the exit status once ffmpeg has finished."""
+        with suppress(OSError):
+            self._input.close()
+        return self._process.wait()
+
+    def finish(self) -> None:
+        """End the input, wait, and raise unless the output is whole."""
+        # Some versions exit with 0 after failing to write a file's last part.
+        if self.wait() or "No space left" in self.log():
+            raise self._failure()
+
+    def log(self) -> str:
+        """Return what ffmpeg printed. Call it after `wait`."""
+        self._log.seek(0)
+        return self._log.read().decode(errors="replace")
+
+    def _failure(self) -> TalkingHeadError:
+        status, log = self.wait(), self.log().strip()
+        if "No space left" in log:
+            return TalkingHeadError("the disk is full; free some space and run again")
+        cause = re.sub(r"\[[^]]* @ \w+\] *", "", log.splitlines()[0]) if log else f"status {status}"
+        return TalkingHeadError(f"ffmpeg stopped before it had finished ({cause}); run again")
+
+
+def run_ffmpeg(arguments: Sequence[str], data: Iterable[bytes | memoryview] = ()) -> None:
+    """Run ffmpeg to its end, with `data` as `pipe:0`."""
+    with Ffmpeg(arguments) as ffmpeg:
+        for block in data:
+            ffmpeg.write(block)
+        ffmpeg.finish()

@@ -1,0 +1,17 @@
+"""What a script or a recording becomes, and all that the exporters start from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from talkinghead.sound.soundtrack import Soundtrack
+from talkinghead.tracks import Tracks
+
+
+@dataclass(frozen=True)
+class Performance:
+    """What is seen and what is heard, on one clock."""
+
+    tracks: Tracks
+    soundtrack: Soundtrack
+    sources: tuple[Path, ...] = ()
+    """The files that it was made from, which no output may replace."""

@@ -1,0 +1,160 @@
+"""The sound of a performance: clips on a timeline, kept on disk and mixed a block at a time."""
+
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from talkinghead.arrays import Floats
+from talkinghead.sound.decode import BLOCK_SAMPLES, Recording, decode, open_recording
+from talkinghead.sound.music import music_bed
+
+_SILENT_RATE_HZ = 22050
+
+
+@dataclass(frozen=True)
+class _Clip:
+    start_s: float
+    end_s: float
+    rate_hz: int
+    channels: int
+    blocks: Callable[[int], Iterator[Floats]]
+    """Given a rate in Hz, yields (samples, channels)."""
+
+
+class Soundtrack:
+    """Sounds added in any order, from any thread. Where they overlap they are summed.
+
+    The mix has the highest rate and the most channels of any of them.
+    """
+
+    def __init__(self) -> None:
+        self.recordings: list[Recording] = []
+        """The files that are in the mix, music included."""
+        self._clips: list[_Clip] = []
+        self._spool = _Spool()
+
+    def add_samples(self, samples: Floats, rate_hz: int, start_s: float) -> None:
+        """Add synthesized speech, (samples,) between -1 and 1."""
+        read = partial(self._spool.read, self._spool.append(samples), len(samples), rate_hz)
+        self._clips.append(_Clip(start_s, start_s + len(samples) / rate_hz, rate_hz, 1, read))
+
+    def add_recording(self, path: Path, start_s: float = 0.0) -> Recording:
+        """Add the whole of a file's sound, as it is."""
+        recording = open_recording(path)
+        end_s = start_s + recording.duration_s
+        self._add_file(recording, start_s, end_s, lambda rate_hz: decode(path, rate_hz=rate_hz))
+        return recording
+
+    def add_music(
+        self, path: Path, start_s: float, end_s: float, speech_s: Iterable[tuple[float, float]]
+    ) -> None:
+        """Add music that loops, fades at both ends, and ducks under these spans of speech."""
+        recording = open_recording(path)
+        spans_s = sorted((begin - start_s, end - start_s) for begin, end in speech_s)
+        bed = partial(music_bed, recording, end_s - start_s, spans_s)
+        self._add_file(recording, start_s, end_s, bed)
+
+    @property
+    def rate_hz(self) -> int:
+        return max((clip.rate_hz for clip in self._clips), default=_SILENT_RATE_HZ)
+
+    @property
+    def channels(self) -> int:
+        return max((clip.channels for clip in self._clips), default=1)
+
+    @property
+    def end_s(self) -> float:
+        """When the last sound ends."""
+        return max((clip.end_s for clip in self._clips), default=0.0)
+
+    def blocks(self, start_s: float, end_s: float) -> Generator[Floats, None, None]:
+        """Yield the mix between two times as float32 (samples, channels), padded with silence."""
+        rate_hz, channels = self.rate_hz, self.channels
+        first, last = round(start_s * rate_hz), round(end_s * rate_hz)
+        heard = [clip for clip in self._clips if clip.end_s > start_s]
+        waiting = sorted(heard, key=lambda clip: clip.start_s, reverse=True)
+        playing: list[_Playback] = []
+        for position in range(first, last, BLOCK_SAMPLES):
+            mix = np.zeros((min(BLOCK_SAMPLES, last - position), channels), np.float32)
+            while waiting and round(waiting[-1].start_s * rate_hz) < position + len(mix):
+                playing.append(_Playback(waiting.pop(), rate_hz))
+            playing = [playback for playback in playing if playback.add_to(mix, position)]
+            yield _limited(mix) if len(self._clips) > 1 else mix
+
+    def _add_file(
+        self,
+        recording: Recording,
+        start_s: float,
+        end_s: float,
+        blocks: Callable[[int], Iterator[Floats]],
+    ) -> None:
+        self.recordings.append(recording)
+        self._clips.append(_Clip(start_s, end_s, recording.rate_hz, recording.channels, blocks))
+
+
+class _Spool:
+    """A temporary file of samples, which goes when nothing refers to it."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed by the finalizer)
+        self._lock = threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def append(self, samples: Floats) -> int:
+        with self._lock:
+            offset = self._file.seek(0, 2)
+            self._file.write(np.asarray(samples, np.float32).tobytes())
+        return offset
+
+    def read(self, offset: int, count: int, stored_hz: int, rate_hz: int) -> Iterator[Floats]:
+        with self._lock:
+            self._file.seek(offset)
+            samples = np.frombuffer(self._file.read(4 * count), np.float32)
+        if rate_hz != stored_hz:
+            import soxr
+
+            samples = soxr.resample(samples, stored_hz, rate_hz)
+        yield samples[:, None]
+
+
+class _Playback:
+    """A clip that is being read into the mix."""
+
+    def __init__(self, clip: _Clip, rate_hz: int) -> None:
+        self._blocks = clip.blocks(rate_hz)
+        self._position = round(clip.start_s * rate_hz)
+        self._block: Floats = np.zeros((0, clip.channels), np.float32)
+
+    def add_to(self, mix: Floats, mix_position: int) -> bool:
+        """Add what falls within `mix`, and return whether the clip goes on after it."""
+        while True:
+            offset = self._position - mix_position
+            begin, end = max(offset, 0), min(offset + len(self._block), len(mix))
+            if begin < end:
+                part = self._block[begin - offset : end - offset]
+                # Mono goes to both front channels; more channels keep their places.
+                mix[begin:end, : max(2, part.shape[1])] += part
+            if offset + len(self._block) > len(mix):
+                return True
+            self._position += len(self._block)
+            following = next(self._blocks, None)
+            if following is None:
+                return False
+            self._block = following
+
+
+_KNEE = 0.95
+
+
+def _limited(mix: Floats) -> Floats:
+    """Round off the peaks where sounds pile up, which would otherwise clip."""
+    excess = np.abs(mix) - _KNEE
+    loud = excess > 0
+    mix[loud] = np.sign(mix[loud]) * (_KNEE + (1 - _KNEE) * np.tanh(excess[loud] / (1 - _KNEE)))
+    return mix
