@@ -1,0 +1,15 @@
+"""Timed phones to the curves of jaw, lips, tongue and throat."""
+
+from talkinghead.animation.mouth.articulate import Mouth, Postures, articulate
+from talkinghead.animation.mouth.dominance import DominanceCurve, dominance_curves
+from talkinghead.animation.mouth.table import name_visemes, posture_names
+
+__all__ = [
+    "DominanceCurve",
+    "Mouth",
+    "Postures",
+    "articulate",
+    "dominance_curves",
+    "name_visemes",
+    "posture_names",
+]

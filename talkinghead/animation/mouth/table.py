@@ -1,0 +1,33 @@
+"""Look-ups in `lexicon/visemes.toml`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from talkinghead.resources import lexicon_table
+from talkinghead.utterance import Phone
+
+Table = Mapping[str, Any]
+"""The contents of `lexicon/visemes.toml`, or a variant of it that is being fitted."""
+
+
+def viseme_table() -> Table:
+    """Return the built-in table."""
+    return lexicon_table("visemes")
+
+
+def posture_names() -> tuple[str, ...]:
+    """Return the names of the snapshots that speech is made of."""
+    return tuple(viseme_table()["postures"])
+
+
+def posture_by_phone(table: Table) -> dict[str, str]:
+    """Return the posture of each phone without its stress; a diphthong has its first part's."""
+    simple = {phone: name for name, phones in table["postures"].items() for phone in phones}
+    return simple | {phone: simple[parts[0]] for phone, parts in table["diphthongs"].items()}
+
+
+def name_visemes(phones: Iterable[Phone]) -> tuple[Phone, ...]:
+    """Return the phones, each with the name of its posture."""
+    postures = posture_by_phone(viseme_table())
+    return tuple(replace(phone, viseme=postures[phone.base]) for phone in phones)
