@@ -1,5 +1,6 @@
 """Timed speech. Synthesized and recorded speech both become an Utterance."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -62,6 +63,16 @@ class Prosody:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """What else a recording may be saying, where its phones are not certain."""
+
+    symbols: tuple[str, ...]
+    """Phones without stress, and no diphthongs."""
+    shares: Floats
+    """(steps, symbols) at PROSODY_RATE_HZ. What a row lacks of 1 is the trust in the phones."""
+
+
+@dataclass(frozen=True)
 class Utterance:
     """One speaker's stretch of speech. Times count from the start of its sound."""
 
@@ -70,6 +81,8 @@ class Utterance:
     """Empty if only phones could be recognized."""
     phones: tuple[Phone, ...]
     prosody: Prosody
+    doubt: Doubt | None = None
+    """None for speech that was synthesized, or whose phones were given."""
 
 
 Timed = TypeVar("Timed", Phone, Word)
@@ -87,15 +100,44 @@ def join(placed: Sequence[tuple[float, Utterance]]) -> Utterance:
     duration_s = max((start_s + part.duration_s for start_s, part in placed), default=0.0)
     step_count = round(duration_s * PROSODY_RATE_HZ)
     prosody = Prosody(np.full(step_count, SILENCE_DB), np.full(step_count, np.nan))
+    symbols = next((part.doubt.symbols for _, part in placed if part.doubt), ())
+    doubt = Doubt(symbols, np.zeros((step_count, len(symbols)), np.float16))
     words: list[Word] = []
     phones: list[Phone] = []
     for start_s, part in placed:
         words += shifted(part.words, start_s)
         phones += shifted(part.phones, start_s)
-        steps = round(start_s * PROSODY_RATE_HZ) + np.arange(len(part.prosody.loudness_db))
-        inside = (steps >= 0) & (steps < step_count)
-        prosody.loudness_db[steps[inside]] = part.prosody.loudness_db[inside]
-        prosody.pitch_semitones[steps[inside]] = part.prosody.pitch_semitones[inside]
+        _paste(part.prosody.loudness_db, prosody.loudness_db, start_s)
+        _paste(part.prosody.pitch_semitones, prosody.pitch_semitones, start_s)
+        if part.doubt:
+            _paste(part.doubt.shares, doubt.shares, start_s)
     words.sort(key=lambda word: word.start_s)
     phones.sort(key=lambda phone: phone.start_s)
-    return Utterance(duration_s, tuple(words), tuple(phones), prosody)
+    return Utterance(duration_s, tuple(words), tuple(phones), prosody, doubt if symbols else None)
+
+
+def excerpt(utterance: Utterance, start_s: float, end_s: float) -> Utterance:
+    """Return the words and phones whose middles lie between two times, on a clock of their own."""
+    steps = slice(round(start_s * PROSODY_RATE_HZ), round(end_s * PROSODY_RATE_HZ))
+    prosody, doubt = utterance.prosody, utterance.doubt
+    return Utterance(
+        end_s - start_s,
+        shifted(_between(utterance.words, start_s, end_s), -start_s),
+        shifted(_between(utterance.phones, start_s, end_s), -start_s),
+        Prosody(prosody.loudness_db[steps], prosody.pitch_semitones[steps]),
+        doubt and Doubt(doubt.symbols, doubt.shares[steps]),
+    )
+
+
+def _between(items: Sequence[Timed], start_s: float, end_s: float) -> Sequence[Timed]:
+    first, last = (
+        bisect_left(items, time_s, key=lambda item: (item.start_s + item.end_s) / 2)
+        for time_s in (start_s, end_s)
+    )
+    return items[first:last]
+
+
+def _paste(part: Floats, whole: Floats, start_s: float) -> None:
+    steps = round(start_s * PROSODY_RATE_HZ) + np.arange(len(part))
+    inside = (steps >= 0) & (steps < len(whole))
+    whole[steps[inside]] = part[inside]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from talkinghead.animation.mouth.segments import Segment, segments_of
+from talkinghead.animation.mouth.segments import Segment, segments_of, with_silent_onsets
 from talkinghead.animation.mouth.table import Table, viseme_table
 from talkinghead.animation.mouth.windows import frames_within
 from talkinghead.arrays import Floats, Ints
@@ -79,7 +79,8 @@ def dominance_curves(phones: Sequence[Phone], articulator: str = "jaw") -> list[
     if not phones:
         return []
     table = viseme_table()
-    segments = [segment for segment in segments_of(phones, table) if segment.role != "pause"]
+    made = with_silent_onsets(phones, table)
+    segments = [segment for segment in segments_of(made, table) if segment.role != "pause"]
     times_s = np.arange(phones[0].start_s - REACH_S, phones[-1].end_s + REACH_S, 1 / PLOT_RATE_HZ)
     found = dominances(segments, articulator, times_s, table)
     cuts = np.searchsorted(found.segments, np.arange(1, len(segments)))

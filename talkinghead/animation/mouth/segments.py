@@ -1,10 +1,10 @@
 """Phones to segments: an unbroken run of mouth postures, through diphthongs and pauses."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from talkinghead.animation.mouth.table import Table, posture_by_phone
+from talkinghead.animation.mouth.table import Table, group_by_phone, posture_by_phone
 from talkinghead.utterance import Phone
 
 SHORTEST_PAUSE_S = 0.04
@@ -28,10 +28,22 @@ class Segment:
     role: Role = "pause"
 
 
+def with_silent_onsets(phones: Sequence[Phone], table: Table) -> list[Phone]:
+    """Return the phones as the mouth makes them: after a pause, it is in place before the sound."""
+    onset_s = table["pauses"]["onset_ms"] / 1000
+    made: list[Phone] = []
+    for phone in phones:
+        pause_s = phone.start_s - made[-1].end_s if made else 2 * onset_s
+        if pause_s >= SHORTEST_PAUSE_S and not phone.is_vowel:
+            phone = replace(phone, start_s=phone.start_s - min(onset_s, pause_s / 2))
+        made.append(phone)
+    return made
+
+
 def segments_of(phones: Sequence[Phone], table: Table) -> list[Segment]:
     """Return segments in order of time, from a rest before the phones to a rest after them."""
     postures = posture_by_phone(table)
-    groups = {phone: name for name, group in table["groups"].items() for phone in group["phones"]}
+    groups = group_by_phone(table)
     pauses = table["pauses"]
     opens_s = phones[0].start_s - pauses["before_speech_ms"] / 1000
     shuts_s = phones[-1].end_s + pauses["after_speech_ms"] / 1000

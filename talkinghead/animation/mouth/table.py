@@ -27,6 +27,18 @@ def posture_by_phone(table: Table) -> dict[str, str]:
     return simple | {phone: simple[parts[0]] for phone, parts in table["diphthongs"].items()}
 
 
+def group_by_phone(table: Table) -> dict[str, str]:
+    """Return the group of each phone but the diphthongs."""
+    return {phone: name for name, group in table["groups"].items() for phone in group["phones"]}
+
+
+def articulator_of(channel: str, table: Table) -> str:
+    """Return the part of the mouth on whose clock a channel moves."""
+    action = channel.removesuffix(".left").removesuffix(".right")
+    owners = (name for name, part in table["articulators"].items() if action in part["actions"])
+    return next(owners, "lips")
+
+
 def name_visemes(phones: Iterable[Phone]) -> tuple[Phone, ...]:
     """Return the phones, each with the name of its posture."""
     postures = posture_by_phone(viseme_table())
