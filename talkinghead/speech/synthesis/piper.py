@@ -1,0 +1,126 @@
+"""Runs the two halves of a Piper model."""
+
+import json
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from talkinghead.arrays import Floats, Ints
+from talkinghead.errors import TalkingHeadError
+from talkinghead.files import read_text
+from talkinghead.progress import Progress, no_progress
+from talkinghead.speech.synthesis.catalogue import Voice
+from talkinghead.speech.synthesis.store import ModelFiles, install, model_files
+
+FRAME_SAMPLES = 256
+_MOST_THREADS = 4
+_CHUNK_FRAMES = 768
+_CONTEXT_FRAMES = 48
+"""How far the decoder sees to each side, so that chunks join without a seam."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a model's `.onnx.json` says."""
+
+    sample_rate: int
+    token_ids: Mapping[str, int]
+    noise_scale: float
+    duration_noise_scale: float
+    length_scale: float
+    american: bool
+    """It was trained on American phonemes, not British ones."""
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """A Gaussian, (tokens, channels), and a natural length in frames, (tokens,), for each token."""
+
+    mean: Floats
+    std: Floats
+    frames: Ints
+
+
+class Piper:
+    """A loaded model. Several threads may use it at once."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        self.settings = read_settings(files.settings)
+        self._encoder = _session(files.encoder)
+        self._decoder = _session(files.decoder)
+
+    def encode(self, tokens: Sequence[str], random: np.random.Generator) -> Encoding:
+        """Read the tokens of one sentence."""
+        settings = self.settings
+        ids = np.array([[settings.token_ids[token] for token in tokens]], np.int64)
+        scales = [settings.noise_scale, settings.length_scale, settings.duration_noise_scale]
+        feeds = {
+            "tokens": ids,
+            "count": np.array([len(tokens)], np.int64),
+            "settings": np.array(scales, np.float32),
+            "noise": random.standard_normal((1, 2, len(tokens)), np.float32),
+        }
+        mean, log_std, frames = self._encoder.run(None, feeds)
+        return Encoding(mean[0], np.exp(log_std[0]), np.ceil(frames.ravel()).astype(int))
+
+    def decode(self, latent: Floats) -> Floats:
+        """Turn (frames, channels) into (frames * FRAME_SAMPLES,), in bounded memory."""
+        chunk_count = -(-len(latent) // _CHUNK_FRAMES)
+        edges = np.linspace(0, len(latent), chunk_count + 1).astype(int)
+        pieces = []
+        for start, end in zip(edges[:-1], edges[1:], strict=True):
+            first = max(start - _CONTEXT_FRAMES, 0)
+            part = np.ascontiguousarray(latent[first : end + _CONTEXT_FRAMES].T[None], np.float32)
+            feeds = {"latent": part, "mask": np.ones_like(part[:, :1])}
+            sound = self._decoder.run(None, feeds)[0].reshape(-1, FRAME_SAMPLES)
+            pieces.append(sound[start - first : end - first].ravel())
+        return np.concatenate(pieces)
+
+
+_loaded: dict[ModelFiles, Piper] = {}
+_loading = threading.Lock()
+
+
+def load_piper(voice: Voice, progress: Progress = no_progress) -> Piper:
+    """Return a voice's model, downloading it on first use. Variants share one."""
+    files = model_files(voice)
+    with _loading:
+        if files not in _loaded:
+            _loaded[files] = Piper(install(voice, progress))
+        return _loaded[files]
+
+
+def read_settings(path: Path) -> Settings:
+    """Read a Piper model's `.onnx.json`."""
+    try:
+        entries = json.loads(read_text(path))
+        language = entries["espeak"]["voice"].lower()
+        inference = entries.get("inference", {})
+        settings = Settings(
+            sample_rate=int(entries["audio"]["sample_rate"]),
+            token_ids={token: int(ids[0]) for token, ids in entries["phoneme_id_map"].items()},
+            noise_scale=float(inference.get("noise_scale", 0.667)),
+            duration_noise_scale=float(inference.get("noise_w", 0.8)),
+            length_scale=float(inference.get("length_scale", 1.0)),
+            american=language.startswith("en-us"),
+        )
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise TalkingHeadError(f"{path}: not the settings of a Piper voice") from error
+    if language.split("-")[0] != "en" or entries.get("phoneme_type", "espeak") != "espeak":
+        raise TalkingHeadError(f"{path}: only voices trained on English phonemes can be used")
+    return settings
+
+
+def _session(path: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    # A waiting thread would otherwise burn a core that the renderer needs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

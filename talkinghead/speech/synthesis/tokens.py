@@ -1,0 +1,94 @@
+"""Spoken words to the tokens that a Piper model was trained on: eSpeak's phonemes, padded."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from talkinghead.resources import lexicon_table
+from talkinghead.speech.text.phones import is_vowel
+from talkinghead.speech.text.words import SpokenWord
+
+PAD = "_"
+STRESS_MARKS = {"1": "ˈ", "2": "ˌ"}
+_START, _END, _SPACE = "^", "$", " "
+_LONG_O = re.compile(r"a[uw]|al[klt]|ough|oa|ater")
+"""Spellings of the vowel in "law", which British speech keeps apart from that of "dog"."""
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A sentence as the model reads it, and what each token is for."""
+
+    symbols: tuple[str, ...]
+    phones: tuple[tuple[int, int], ...]
+    """The first and last token of every phone of the sentence, in order."""
+
+
+def tokenize(
+    words: Sequence[SpokenWord], marks: Sequence[str], accented: Sequence[bool], american: bool
+) -> Tokens:
+    """Return the tokens of words, each followed by its punctuation mark, if it has one."""
+    symbols, phones = [_START, PAD], []
+
+    def add(text: str) -> None:
+        symbols.extend(token for symbol in text for token in (symbol, PAD))
+
+    for index, word in enumerate(words):
+        last = index == len(words) - 1
+        before_vowel = not last and not marks[index] and is_vowel(words[index + 1].phones[0])
+        for phoneme in spell(word, accented[index], before_vowel, american):
+            first = len(symbols)
+            add(phoneme)
+            phones.append((first, len(symbols) - 2))
+        add(marks[index] + ("" if last else _SPACE))
+    return Tokens((*symbols, _END), tuple(phones))
+
+
+def spell(word: SpokenWord, accented: bool, before_vowel: bool, american: bool) -> list[str]:
+    """Return eSpeak's symbols for each phone of a word. No phone is left with none."""
+    table = lexicon_table("espeak")
+    known = table["common"] | table["american" if american else "british"]
+    phones = _with_accent(word.phones) if accented else word.phones
+    phonemes = [known.get(phone) or known[phone.rstrip("012")] for phone in phones]
+    if phones[0] == "AH0" and not (word.function_word and len(phones) > 1):
+        phonemes[0] = "ɐ"
+    if before_vowel and phones == ("DH", "AH0"):
+        phonemes[1] = "ɪ"
+    if not american:
+        _choose_o(word.text.lower(), phones, phonemes)
+        _soften_r(phones, phonemes, before_vowel)
+    marks = STRESS_MARKS if accented else {}
+    return [marks.get(phone[-1], "") + text for phone, text in zip(phones, phonemes, strict=True)]
+
+
+def _with_accent(phones: tuple[str, ...]) -> tuple[str, ...]:
+    """Give a primary stress to a word that has none, as when "the" is emphasised."""
+    vowels = [index for index, phone in enumerate(phones) if is_vowel(phone)]
+    if not vowels or any(phone.endswith("1") for phone in phones):
+        return phones
+    strongest = max(vowels, key=lambda index: phones[index][2:])
+    return (*phones[:strongest], f"{phones[strongest][:2]}1", *phones[strongest + 1 :])
+
+
+def _choose_o(text: str, phones: Sequence[str], phonemes: list[str]) -> None:
+    """Avoid ɑː where no R follows: the voices would say "bart" for "bought"."""
+    for index, phone in enumerate(phones[:-1]):
+        if phones[index + 1] == "R":
+            if phone[:2] == "AA" and "orr" in text:
+                phonemes[index] = "ɒ"
+        elif phone[:2] in ("AA", "AO"):
+            phonemes[index] = "ɔː" if _LONG_O.search(text) else "ɒ"
+
+
+def _soften_r(phones: Sequence[str], phonemes: list[str], before_vowel: bool) -> None:
+    """Write ɹ only before a vowel; elsewhere the end of the vowel before it stands for the R."""
+    before_r = lexicon_table("espeak")["british_before_r"]
+    vowel_follows = [*map(is_vowel, phones[1:]), before_vowel]
+    for index, phone in enumerate(phones):
+        link = "ɹ" if vowel_follows[index] else ""
+        closes_syllable = not link or index == len(phones) - 1
+        if phone.startswith("ER"):
+            phonemes[index] += link
+        elif phone == "R" and index and closes_syllable and phones[index - 1][:2] in before_r:
+            both = before_r[phones[index - 1][:2]] + link
+            phonemes[index - 1], phonemes[index] = both[:-1], both[-1]
