@@ -39,5 +39,15 @@ def actions() -> dict[str, Action]:
 
 def channel_range(channel: str) -> tuple[float, float]:
     """Return a channel's limits. Those of the open sets (`viseme.*`, `unit.*`) are 0 and 1."""
-    action = actions().get(channel.removesuffix(".left").removesuffix(".right"))
+    action = actions().get(action_of(channel))
     return (action.low, action.high) if action else (0.0, 1.0)
+
+
+def action_of(channel: str) -> str:
+    """Return a channel's name without its side."""
+    return channel.removesuffix(".left").removesuffix(".right")
+
+
+def degrees(action: str) -> float:
+    """Return the rotation that an action of the head, eyes or body makes at 1."""
+    return actions()[action].degrees or 1.0

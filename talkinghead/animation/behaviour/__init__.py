@@ -1,0 +1,1 @@
+"""What faces do without being told, after Pelachaud: blinks, gaze, head, brows and breath."""

@@ -1,0 +1,90 @@
+"""All of one actor's automatic behaviour, giving way to what the script asks for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from talkinghead.animation.behaviour import face, head
+from talkinghead.animation.behaviour.beats import beats_of
+from talkinghead.animation.behaviour.blinks import blinks
+from talkinghead.animation.behaviour.breath import breathe
+from talkinghead.animation.behaviour.gaze import Gaze, gaze
+from talkinghead.animation.canvas import Canvas
+from talkinghead.animation.clock import Clock
+from talkinghead.animation.easing import cosine
+from talkinghead.animation.layers import Scripted, claimed
+from talkinghead.animation.staging.stage import Staging
+from talkinghead.animation.tables import habits
+from talkinghead.arrays import Floats
+from talkinghead.channels import actions, degrees
+from talkinghead.progress import Progress
+from talkinghead.script.model import CastMember
+
+FACE_GROUPS = ("mpa", "upper_face", "mouth", "muscle")
+PLAIN_FEELING = 0.45
+"""An emotion that moves any part of the face this far has displaced the resting face entirely."""
+
+
+@dataclass(frozen=True)
+class Automatic:
+    motion: Canvas
+    blink: Floats
+    """(frames,): 1 where the eyes are shut."""
+
+
+def behave(
+    member: CastMember,
+    scripted: Mapping[str, Scripted],
+    staging: Staging,
+    seed: int,
+    clock: Clock,
+    progress: Progress,
+) -> Automatic:
+    own, scales = scripted[member.name], member.behaviour
+    frame_count, moods = own.moods.frame_count, {name: s.moods for name, s in scripted.items()}
+    beats = beats_of(member.name, staging.turns, seed, clock, own.moods)
+    motion, resting = Canvas(frame_count), Canvas(frame_count)
+    for beat in beats:
+        progress("acting", beat.first_frame, frame_count)
+        head.sway(beat, motion, scales.sway)
+        head.nod(beat, motion, scales.nods)
+        breathe(beat, motion, scales.breath)
+        face.punctuate(beat, motion, scales.brows)
+        face.rest(beat, resting, scales.brows)
+        face.mirror(beat, resting, moods, scales.mirror)
+    calm = 1 - cosine(_feeling(own) / PLAIN_FEELING)
+    for channel, curve in resting.curves.items():
+        motion.add(channel, 0, curve * calm)
+    for channel, curve in motion.curves.items():
+        curve *= 1 - own.claims.get(claimed(channel))
+        if "eyebrow" in channel:
+            # Brows that an emotion has already raised or knitted have less room to move.
+            curve *= 1 - 0.7 * np.minimum(np.abs(own.moods.get(channel)), 1.0)
+    _look(motion, gaze(member.name, beats, staging, frame_count, scales.gaze), own, scales.gaze)
+    return Automatic(motion, blinks(beats, own.claims, scales.blinks))
+
+
+def _feeling(scripted: Scripted) -> Floats:
+    """Return the furthest that the script moves any part of the face, (frames,)."""
+    feeling: Floats = np.zeros(scripted.moods.frame_count, np.float32)
+    facial = [a for a in actions().values() if a.group in FACE_GROUPS and a.degrees is None]
+    for layer in (scripted.moods, scripted.gestures, scripted.poses):
+        for channel in (c for action in facial for c in action.channels if c in layer.curves):
+            feeling = np.maximum(feeling, np.abs(layer.curves[channel]))
+    return feeling
+
+
+def _look(motion: Canvas, looking: Gaze, scripted: Scripted, scale: float) -> None:
+    """Turn the head toward the gaze, and hold the eyes on it however else the head moves."""
+    limit_deg = habits("gaze").steady_deg
+    axes = (("turn_head", "move_horizontal_eye", 1), ("nod_head", "move_vertical_eye", -1))
+    for index, (neck, eye, sign) in enumerate(axes):
+        unit_deg = sign * degrees(neck)
+        eyes_deg = looking.eyes_deg[:, index] - looking.head_deg[:, index]
+        if scale:
+            layers = (scripted.moods, scripted.gestures, scripted.poses)
+            directed_deg = unit_deg * sum(layer.get(neck) for layer in layers)
+            eyes_deg -= unit_deg * motion.get(neck) + limit_deg * np.tanh(directed_deg / limit_deg)
+        motion.add(neck, 0, looking.head_deg[:, index] / unit_deg)
+        motion.add(eye, 0, eyes_deg / degrees(eye) * (1 - scripted.claims.get(claimed(eye))))

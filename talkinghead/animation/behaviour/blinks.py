@@ -1,0 +1,56 @@
+"""Blinks: at irregular intervals that follow the mood, drawn to the pauses in speech."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from math import inf
+
+import numpy as np
+
+from talkinghead.animation.behaviour.beats import Beat
+from talkinghead.animation.canvas import Canvas
+from talkinghead.animation.easing import cosine, reach
+from talkinghead.animation.layers import claimed
+from talkinghead.animation.tables import habits
+from talkinghead.arrays import Floats
+
+LID = "close_upper_eyelids"
+OPENING_S = 0.35
+"""The eyes are open for the first picture, which is often the thumbnail."""
+
+
+def blinks(beats: Sequence[Beat], claims: Canvas, scale: float) -> Floats:
+    """Return how far the eyes are shut, (frames,). Each blink reaches 1 on a frame."""
+    rules, canvas, clock = habits("blinks"), Canvas(claims.frame_count), beats[0].clock
+    before = -inf
+    for beat in beats if scale else ():
+        for time_s, close_s, open_s in _plan(beat, scale):
+            frame = beat.first_frame + clock.frame(time_s)
+            too_soon, before = frame - before < rules.shortest_gap_s * clock.fps, frame
+            if too_soon or frame < OPENING_S * clock.fps or claims.at(claimed(LID), frame) > 0:
+                continue
+            first, times_s = clock.window(-close_s, close_s + open_s)
+            times_s = (first + np.arange(len(times_s))) / clock.fps
+            shape = cosine(1 + times_s / close_s) - reach(times_s / open_s)
+            canvas.add("blink", frame + first, shape, np.maximum)
+    return canvas.curves["blink"]
+
+
+def _plan(beat: Beat, scale: float) -> Iterator[tuple[float, float, float]]:
+    """Yield when each blink is shut, and how long it takes to close and to open."""
+    rules, random = habits("blinks"), beat.random("blinks")
+    per_minute = rules.speaking_per_minute if beat.speaking else rules.listening_per_minute
+    pauses_s = [phrase.end_s + random.uniform(*rules.pause_delay_s) for phrase in beat.phrases]
+
+    def interval_s(time_s: float) -> float:
+        rate = scale * per_minute * rules.mood_factor ** beat.manner("blink_rate", time_s)
+        chance = random.lognormvariate(-(rules.irregularity**2) / 2, rules.irregularity)
+        return float(max(60 / rate * chance, rules.shortest_gap_s))
+
+    # A beat starts part of the way through an interval, so short beats blink no more than long.
+    due_s = interval_s(0.0) * random.uniform(0.0, 1.15)
+    while due_s < beat.length_s:
+        index = bisect_left(pauses_s, due_s - rules.pause_reach_s)
+        near = index < len(pauses_s) and pauses_s[index] < due_s + rules.pause_reach_s
+        time_s = min(max(pauses_s[index], 0.0), beat.length_s) if near else due_s
+        yield time_s, random.uniform(*rules.close_s), random.uniform(*rules.open_s)
+        due_s = time_s + interval_s(time_s)

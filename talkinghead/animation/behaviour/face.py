@@ -1,0 +1,70 @@
+"""Brows on accents and questions, the resting face, and what a listener catches from a speaker."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from talkinghead.animation.behaviour.beats import Beat
+from talkinghead.animation.behaviour.head import liveliness
+from talkinghead.animation.canvas import Canvas
+from talkinghead.animation.tables import habits
+from talkinghead.channels import action_of
+
+BROW_GAP_S = 1.5
+"""Unprompted brow raises come no closer together than this."""
+
+
+def rest(beat: Beat, canvas: Canvas, scale: float) -> None:
+    """Give a face that has no emotion a faint, changing goodwill, as a blank one looks cross."""
+    rules = habits("brows")
+    least, most = rules.resting_smile
+    smile = least + (most - least) * np.clip(
+        0.5 + 0.5 * beat.wander("smile", rules.resting_s), 0, 1
+    )
+    beat.hold(canvas, "puller_corner_lip", scale * smile)
+    beat.hold(canvas, "zygomatic_cheek", scale * 0.6 * smile)
+    drift = rules.drift * (0.5 + beat.wander("brow", rules.resting_s))
+    beat.hold(canvas, "raise_eyebrow", scale * drift)
+
+
+def punctuate(beat: Beat, canvas: Canvas, scale: float) -> None:
+    """Move a speaker's brows on accents, questions and exclamations."""
+    if not beat.speaking:
+        return
+    rules, random, last_s = habits("brows"), beat.random("brows"), -BROW_GAP_S
+
+    def lift(size: float, start_s: float, shape_s: tuple[float, float, float]) -> None:
+        size *= scale * liveliness(beat, start_s) ** 0.5
+        sizes = {"raise_eyebrow": size, "close_upper_eyelids": size * rules.lids}
+        beat.pulse(canvas, sizes, start_s, shape_s)
+
+    for accent in beat.phrasing.accents:
+        size, hold_s = random.uniform(*rules.accent), random.uniform(0.1, 0.5)
+        chance = rules.accent_chance * liveliness(beat, accent.time_s)
+        prompted = accent.kind == "emphasis"
+        if prompted or (random.random() < chance and accent.time_s - last_s > BROW_GAP_S):
+            lift(rules.emphasis if prompted else size, accent.time_s - 0.24, (0.24, hold_s, 0.55))
+            last_s = accent.time_s
+    for phrase in beat.phrases:
+        start_s = max(phrase.start_s - 0.15, phrase.end_s - 1.1)
+        shape_s = (0.3, max(phrase.end_s - start_s - 0.1, 0.0), 0.6)
+        if phrase.open_question:
+            sizes = {
+                "squeeze_eyebrow": scale * rules.puzzle,
+                "raise_inner_eyebrow": scale * rules.puzzle,
+            }
+            beat.pulse(canvas, sizes, start_s, shape_s)
+        elif phrase.mark in ("?", "!"):
+            lift(rules.question if phrase.mark == "?" else rules.exclamation, start_s, shape_s)
+
+
+def mirror(beat: Beat, canvas: Canvas, moods: Mapping[str, Canvas], scale: float) -> None:
+    """Show a little of the speaker's emotion on a listener, a moment later."""
+    if beat.speaking or beat.speech is None:
+        return
+    rules = habits("mirror")
+    frames = beat.first_frame - beat.clock.frame(rules.delay_s) + np.arange(len(beat.times_s))
+    for channel, curve in moods[beat.speech.actor].curves.items():
+        if action_of(channel) in rules.actions:
+            caught = np.maximum(curve.take(frames, mode="clip"), 0.0)
+            beat.hold(canvas, channel, scale * rules.share * caught)

@@ -1,0 +1,134 @@
+"""The head: drift, a posture for each phrase, nods on accents, and a listener's nods."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from talkinghead.animation.behaviour.beats import Beat
+from talkinghead.animation.behaviour.moves import Move, glide
+from talkinghead.animation.behaviour.phrasing import Accent
+from talkinghead.animation.canvas import Canvas
+from talkinghead.animation.tables import habits
+from talkinghead.arrays import Floats
+from talkinghead.channels import degrees
+from talkinghead.utterance import PROSODY_RATE_HZ
+
+AXES = ("nod_head", "turn_head", "roll_head")
+VOICE_SMOOTHING_S = 0.36
+"""The head is too heavy to follow single syllables."""
+QUIET_DB = -25.0
+
+
+def liveliness(beat: Beat, time_s: float) -> float:
+    return float(habits("head").mood_factor ** beat.manner("liveliness", time_s))
+
+
+def sway(beat: Beat, canvas: Canvas, scale: float) -> None:
+    """Keep the head and body from ever being still, and shift them now and then."""
+    rules, postures = habits("head"), _postures(beat)
+    for index, axis in enumerate(AXES):
+        angle_deg = (
+            postures[:, index]
+            + rules.drift_deg[index] * beat.wander(f"drift {axis}", rules.drift_s)
+            + rules.tremor_deg[index] * beat.wander(f"tremor {axis}", rules.tremor_s)
+        )
+        beat.hold(canvas, axis, scale * angle_deg / degrees(axis))
+    beat.hold(canvas, "lean", scale * postures[:, len(AXES)])
+
+
+def nod(beat: Beat, canvas: Canvas, scale: float) -> None:
+    """Mark a speaker's accents and questions, or a listener's attention."""
+    if not beat.speaking:
+        _acknowledge(beat, canvas, scale)
+        return
+    rules, random = habits("head"), beat.random("nods")
+    beat.hold(canvas, "nod_head", scale * _ride_the_voice(beat) / degrees("nod_head"))
+    for accent in beat.phrasing.accents:
+        _mark(beat, canvas, accent, scale * liveliness(beat, accent.time_s), random)
+    for phrase in (phrase for phrase in beat.phrases if phrase.mark == "?"):
+        up_deg, turn_deg, roll_deg = rules.question_deg
+        angles_deg = (
+            up_deg * (not phrase.open_question),
+            turn_deg,
+            roll_deg * random.choice((-1, 1)),
+        )
+        start_s = max(phrase.start_s - 0.1, phrase.end_s - 0.8)
+        beat.pulse(canvas, _sizes(angles_deg, scale), start_s, (0.6, 0.4, 0.8))
+
+
+def _postures(beat: Beat) -> Floats:
+    """Return (times, 4): the three angles and the lean."""
+    rules, random = habits("head"), beat.random("posture")
+    times_s = [phrase.start_s - 0.25 for phrase in beat.phrases[1:]] if beat.speaking else []
+    time_s = times_s[-1] if times_s else 0.0
+    while (time_s := time_s + random.uniform(*rules.listening_posture_s)) < beat.length_s:
+        times_s.append(time_s)
+
+    def posture(time_s: float) -> tuple[float, ...]:
+        size = liveliness(beat, time_s) * (1.0 if beat.speaking else 0.7)
+        return tuple(
+            size * most * random.uniform(-1, 1) for most in (*rules.posture_deg, rules.lean)
+        )
+
+    first = posture(0.0)
+    moves = [Move(time_s, random.uniform(*rules.posture_s), posture(time_s)) for time_s in times_s]
+    return glide(first, moves, len(beat.times_s), beat.clock)
+
+
+def _ride_the_voice(beat: Beat) -> Floats:
+    """Return a nod in degrees: down a little with loudness, and up with pitch."""
+    assert beat.speech
+    rules, prosody = habits("head"), beat.speech.utterance.prosody
+    if not len(prosody.loudness_db):
+        return np.zeros(len(beat.times_s))
+    level = 1 - np.clip(prosody.loudness_db, QUIET_DB, 6.0) / QUIET_DB
+    melody = np.clip(np.nan_to_num(prosody.pitch_semitones), -6, 8)
+    kernel = np.hanning(round(VOICE_SMOOTHING_S * PROSODY_RATE_HZ) | 1)
+    angle_deg = rules.syllable_deg * level - rules.melody_deg * melody
+    smooth_deg = np.convolve(angle_deg, kernel / kernel.sum())
+    steps = (beat.times_s - beat.offset_s) * PROSODY_RATE_HZ + len(kernel) // 2
+    return np.interp(steps, np.arange(len(smooth_deg)), smooth_deg, left=0.0, right=0.0)
+
+
+def _mark(beat: Beat, canvas: Canvas, accent: Accent, scale: float, random: Random) -> None:
+    rules, chance = habits("head"), random.random()
+    if accent.kind == "denial" and chance < rules.denial_chance:
+        swing = scale * rules.denial_deg * random.choice((-1, 1)) / degrees("turn_head")
+        for index, share in enumerate((0.8, -1.0, 0.5)):
+            start_s = accent.time_s - 0.25 + 0.21 * index
+            beat.pulse(canvas, {"turn_head": swing * share}, start_s, (0.21, 0.0, 0.3))
+        return
+    if accent.kind in ("emphasis", "assent"):
+        size_deg = rules.emphasis_deg
+    elif chance < rules.accent_chance:
+        size_deg = random.uniform(*rules.accent_deg)
+    else:
+        return
+    turn, roll = (random.uniform(-1, 1) * rules.accent_sideways for _ in range(2))
+    rise_s, fall_s = random.uniform(0.2, 0.28), random.uniform(0.45, 0.75)
+    # The head lifts a little before it comes down on the vowel.
+    lift_s = accent.time_s - rise_s - 0.15
+    beat.pulse(canvas, _sizes((-0.4, 0, 0), scale * size_deg), lift_s, (0.25, 0.0, 0.35))
+    start_s = accent.time_s + 0.06 - rise_s
+    beat.pulse(canvas, _sizes((1, turn, roll), scale * size_deg), start_s, (rise_s, 0.0, fall_s))
+
+
+def _acknowledge(beat: Beat, canvas: Canvas, scale: float) -> None:
+    """Nod once or twice at the end of some statements. A nod at a question would answer it."""
+    rules, random, last_s = habits("head"), beat.random("nods"), -1.0
+    for phrase in beat.phrases:
+        start_s = phrase.end_s + random.uniform(-0.35, 0.1)
+        size_deg = scale * random.uniform(*rules.listener_nod_deg)
+        chance = rules.listener_nod_chance * liveliness(beat, start_s)
+        ready = start_s - last_s > rules.listener_nod_gap_s and start_s < beat.length_s - 0.3
+        if random.random() < chance and ready and phrase.mark != "?":
+            last_s = start_s
+            for index in range(random.choice((1, 2, 2))):
+                sizes = _sizes((1, 0, 0), size_deg * 0.6**index)
+                beat.pulse(canvas, sizes, start_s + 0.42 * index, (0.22, 0.0, 0.38))
+
+
+def _sizes(angles_deg: Sequence[float], scale: float) -> dict[str, float]:
+    pairs = zip(AXES, angles_deg, strict=True)
+    return {axis: scale * angle_deg / degrees(axis) for axis, angle_deg in pairs if angle_deg}

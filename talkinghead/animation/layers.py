@@ -1,0 +1,86 @@
+"""The scripted motion of one actor, sampled into layers, and the mouth's curves for its speech."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from talkinghead.animation.canvas import Canvas
+from talkinghead.animation.clock import Clock
+from talkinghead.animation.easing import swell
+from talkinghead.animation.mouth import Postures, articulate
+from talkinghead.animation.timeline import Motion, Speech
+from talkinghead.arrays import Floats
+from talkinghead.channels import action_of
+
+HANDOVER_S = 0.25
+"""Automatic motion fades this long before scripted motion of the same action, and back after it."""
+CONTACTS = ("lip_seal", "lip_to_teeth")
+
+
+@dataclass(frozen=True)
+class Scripted:
+    moods: Canvas
+    gestures: Canvas
+    poses: Canvas
+    claims: Canvas
+    """By action, with no side: 1 while a gesture or pose has taken it over."""
+
+
+@dataclass(frozen=True)
+class Spoken:
+    mouth: Canvas
+    activity: Floats
+    """(frames,): 1 while the mouth is busy with speech."""
+
+
+def sample_motions(motions: Iterable[Motion], frame_count: int, clock: Clock) -> Scripted:
+    layers = {layer: Canvas(frame_count) for layer in ("mood", "gesture", "pose")}
+    claims = Canvas(frame_count)
+    for motion in motions:
+        length_s = motion.curves.length_s
+        first, times_s = clock.window(motion.start_s, length_s)
+        curves = motion.curves.sample(times_s)
+        layers[motion.layer].add_all(first, curves)
+        if motion.layer != "mood" and len(times_s):
+            first, times_s = clock.window(motion.start_s - HANDOVER_S, length_s + 3 * HANDOVER_S)
+            claim = swell(times_s, HANDOVER_S, length_s, 2 * HANDOVER_S)
+            for action in {action_of(channel) for channel in curves}:
+                claims.add(claimed(action), first, claim, np.maximum)
+    return Scripted(layers["mood"], layers["gesture"], layers["pose"], claims)
+
+
+def claimed(channel: str) -> str:
+    """Return the name under which `Scripted.claims` holds a channel's action."""
+    return f"claim {action_of(channel)}"
+
+
+def sample_speech(
+    speeches: Iterable[Speech],
+    postures: Postures,
+    articulation: float,
+    frame_count: int,
+    clock: Clock,
+) -> Spoken:
+    """Articulate each line on its own clock. Where one's end meets the next one's start, blend."""
+    mouth, busy = Canvas(frame_count), Canvas(frame_count)
+    for speech in speeches:
+        first = clock.frame(speech.start_s)
+        early_s = clock.between(first / clock.fps, speech.start_s)
+        line = articulate(
+            speech.utterance, postures, fps=clock.fps, start_s=early_s, articulation=articulation
+        )
+        for channel, curve in line.channels.items():
+            mouth.add(
+                channel,
+                first + line.first_frame,
+                curve,
+                np.maximum if channel in CONTACTS else np.add,
+            )
+        busy.add("activity", first + line.first_frame, line.activity)
+    activity = busy.curves["activity"]
+    shared = np.maximum(activity, 1.0)
+    for channel, curve in mouth.curves.items():
+        if channel not in CONTACTS:
+            curve /= shared
+    return Spoken(mouth, activity / shared)

@@ -1,0 +1,72 @@
+"""Layers to one actor's channels: they add, speech wins where it must, and each is clamped."""
+
+from collections.abc import Mapping
+from random import Random
+
+import numpy as np
+
+from talkinghead.animation.behaviour.act import Automatic
+from talkinghead.animation.canvas import Canvas
+from talkinghead.animation.layers import CONTACTS, Scripted, Spoken
+from talkinghead.animation.tables import habits
+from talkinghead.arrays import Floats
+from talkinghead.channels import SIDES, action_of, actions, channel_range
+from talkinghead.script.model import CastMember
+from talkinghead.tracks import Channels
+
+FULLY_ROUNDED = 0.55
+"""Lips that speech puckers or funnels this far leave an emotion the least room."""
+
+
+def mix(member: CastMember, scripted: Scripted, spoken: Spoken, automatic: Automatic) -> Channels:
+    face = Canvas(scripted.moods.frame_count)
+    for layer in (scripted.moods, scripted.gestures, automatic.motion):
+        face.add_all(0, layer.curves)
+    _make_lopsided(face, member)
+    _yield_to_speech(face, spoken)
+    face.add_all(0, scripted.poses.curves)
+    for contact in set(CONTACTS) & set(face.curves):
+        face.curves[contact] *= 1 - spoken.activity
+    face.add_all(0, spoken.mouth.curves)
+    _blink(face, automatic.blink)
+    return finished(face.curves)
+
+
+def finished(curves: Mapping[str, Floats]) -> Channels:
+    """Return the channels that are drawn and ever move, as float32 within their ranges."""
+    manner = {name for name, action in actions().items() if action.group == "manner"}
+    clamped = (
+        # Adding 0 turns -0 into 0, so that equal values have equal bytes.
+        (name, np.clip(curves[name], *channel_range(name)).astype(np.float32, copy=False) + 0)
+        for name in sorted(curves)
+        if name not in manner
+    )
+    return {name: curve for name, curve in clamped if curve.any()}
+
+
+def _make_lopsided(face: Canvas, member: CastMember) -> None:
+    rules, random = habits("asymmetry"), Random(member.name.casefold())
+    for action in rules.actions:
+        side = Random(f"{member.name.casefold()}/{'eyebrow' in action}").choice(SIDES)
+        weaker = random.uniform(*rules.weaker) * min(member.behaviour.idle, 1.0)
+        if f"{action}.{side}" in face.curves:
+            face.curves[f"{action}.{side}"] *= 1 - weaker
+
+
+def _yield_to_speech(face: Canvas, spoken: Spoken) -> None:
+    to_speech, to_rounding = vars(habits("yield_to_speech")), vars(habits("yield_to_rounding"))
+    rounded = np.maximum(spoken.mouth.get("mouth_beak"), spoken.mouth.get("funnel_lips"))
+    rounding = np.minimum(rounded / FULLY_ROUNDED, 1.0)
+    for channel, curve in face.curves.items():
+        if (action := action_of(channel)) in to_speech:
+            curve *= 1 - to_speech[action] * spoken.activity
+        if action in to_rounding:
+            curve *= 1 - to_rounding[action] * rounding
+
+
+def _blink(face: Canvas, blink: Floats) -> None:
+    """Shut the lids from wherever they are, so that wide eyes still close."""
+    for side in SIDES:
+        upper = face.curves[f"close_upper_eyelids.{side}"]
+        upper[:] = upper * (1 - blink) + blink
+        face.curves[f"close_lower_eyelids.{side}"] += habits("blinks").lower_lid * blink

@@ -1,0 +1,61 @@
+"""A script to Tracks, in five passes: schedule, stage, sample, behave and mix."""
+
+from collections.abc import Sequence
+
+from talkinghead.animation.behaviour.act import behave
+from talkinghead.animation.clock import Clock
+from talkinghead.animation.layers import sample_motions, sample_speech
+from talkinghead.animation.mixing import mix
+from talkinghead.animation.mouth import name_visemes
+from talkinghead.animation.scheduling.schedule import rehearse, schedule
+from talkinghead.animation.staging.stage import stage
+from talkinghead.animation.timeline import Speech, Timeline
+from talkinghead.options import Options
+from talkinghead.progress import Progress, no_progress
+from talkinghead.script.model import Script
+from talkinghead.sound.soundtrack import Soundtrack
+from talkinghead.tracks import ActorTrack, Tracks
+from talkinghead.utterance import shifted
+
+__all__ = ["animate", "perform", "rehearse"]
+
+
+def perform(
+    script: Script, options: Options, soundtrack: Soundtrack, progress: Progress = no_progress
+) -> Tracks:
+    """Act a script, adding each line's sound to `soundtrack`."""
+    timeline = schedule(script, options, soundtrack, progress)
+    return animate(timeline, timeline.speeches, script, options, progress)
+
+
+def animate(
+    timeline: Timeline,
+    voiced: Sequence[Speech],
+    script: Script,
+    options: Options,
+    progress: Progress,
+) -> Tracks:
+    """Turn a timeline into Tracks. Mouths follow `voiced`: its speeches, or longer runs of them."""
+    clock = Clock(options.fps)
+    frame_count = max(clock.frame(timeline.duration_s), 1)
+    staging = stage(timeline, script.cast, options, frame_count / clock.fps)
+    scripted = {
+        name: sample_motions((m for m in timeline.motions if m.actor == name), frame_count, clock)
+        for name in staging.blocking.actors
+    }
+    actors = {}
+    for name, place in staging.blocking.places.items():
+        member, own = script.cast[name], [speech for speech in voiced if speech.actor == name]
+        postures, articulation = script.lexicon.snapshots, member.behaviour.articulation
+        spoken = sample_speech(own, postures, articulation, frame_count, clock)
+        automatic = behave(member, scripted, staging, options.seed, clock, progress)
+        actors[name] = ActorTrack(
+            member.face,
+            mix(member, scripted[name], spoken, automatic),
+            tuple(word for each in own for word in shifted(each.utterance.words, each.start_s)),
+            name_visemes([p for each in own for p in shifted(each.utterance.phones, each.start_s)]),
+            place,
+        )
+    progress("acting", frame_count, frame_count)
+    lines = tuple(timeline.lines)
+    return Tracks(clock.fps, frame_count, actors, staging.shots, lines, staging.scenes)

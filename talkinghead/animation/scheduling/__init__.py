@@ -1,0 +1,1 @@
+"""The syntax tree to a timeline: what happens when, and how each line is spoken."""

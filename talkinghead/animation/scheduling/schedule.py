@@ -1,0 +1,65 @@
+"""A script to its timeline: first a rehearsal that loads no voice, then the performance."""
+
+from talkinghead.animation.scheduling.scheduler import Scheduler
+from talkinghead.animation.scheduling.seeds import node_seeds
+from talkinghead.animation.scheduling.voicing import Performer, Understudy, Voices
+from talkinghead.animation.timeline import Speech, Timeline
+from talkinghead.options import Options
+from talkinghead.progress import Progress
+from talkinghead.script.model import Script
+from talkinghead.script.source import Findings
+from talkinghead.script.tree import Say, walk
+from talkinghead.sound.soundtrack import Soundtrack
+
+CLOSING_S = 0.5
+"""The picture goes on this long after the last word, so that the mouth comes to rest."""
+SURE_SHARE = 0.4
+"""A line that starts within this share of another's estimated length overlaps it in any voice."""
+TOUCHING_S = 0.02
+
+
+def rehearse(script: Script, options: Options) -> float:
+    """Return about how many seconds a script takes, loading no voice.
+
+    Raises ScriptError if it is past the limit, or surely makes an actor say two things at once.
+    """
+    return _run(script, options, Understudy(), SURE_SHARE).duration_s
+
+
+def schedule(
+    script: Script, options: Options, soundtrack: Soundtrack, progress: Progress
+) -> Timeline:
+    """Speak a script into a soundtrack, and return when everything in it happens."""
+    rehearse(script, options)
+    word_count = sum(len(node.words) for _, node in walk(script.body) if isinstance(node, Say))
+    return _run(script, options, Performer(options, soundtrack, progress, word_count), 1.0)
+
+
+def _run(script: Script, options: Options, voices: Voices, sure_share: float) -> Timeline:
+    timeline = Scheduler(script, options, voices, node_seeds(script.body, options.seed)).run()
+    _check_one_thing_at_a_time(timeline.speeches, sure_share)
+    timeline.duration_s = max(
+        [timeline.duration_s]
+        + [speech.end_s + CLOSING_S for speech in timeline.speeches]
+        + [motion.end_s for motion in timeline.motions if motion.layer == "gesture"]
+    )
+    return timeline
+
+
+def _check_one_thing_at_a_time(speeches: list[Speech], sure_share: float) -> None:
+    findings = Findings()
+    latest: dict[str, Speech] = {}
+    for speech in speeches:
+        before = latest.get(speech.actor)
+        if before:
+            busy_until_s = before.onset_s + sure_share * (before.end_s - before.onset_s)
+            if speech.onset_s < busy_until_s - TOUCHING_S:
+                findings.error(
+                    speech.position,
+                    f"{speech.actor} would say two things at once: this starts before their line"
+                    f" at {before.position} has ended; wait for that with [end fork], or give"
+                    " one of them to another actor",
+                )
+        if not before or speech.end_s > before.end_s:
+            latest[speech.actor] = speech
+    findings.raise_errors()

@@ -1,0 +1,250 @@
+"""The scheduler: each node is played from a start, and tells when it ends.
+
+A fork is played at once and its end noted, so concurrency needs no threads or event queue.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Mapping
+from dataclasses import replace
+from random import Random
+
+from talkinghead.animation.clock import Clock
+from talkinghead.animation.envelopes import (
+    POSE_EASE_S,
+    POSE_S,
+    draw_emotion,
+    draw_keys,
+    draw_pose,
+    ease_in_and_out,
+)
+from talkinghead.animation.keyframes import Keyframes, scaled, summed
+from talkinghead.animation.scheduling.context import Context
+from talkinghead.animation.scheduling.speaking import SpokenLine
+from talkinghead.animation.scheduling.voicing import Voices
+from talkinghead.animation.timeline import (
+    Business,
+    Curves,
+    Layer,
+    LookCue,
+    Motion,
+    SceneCue,
+    ShotCue,
+    Target,
+    Timeline,
+)
+from talkinghead.limits import MAX_DURATION_S
+from talkinghead.options import Options
+from talkinghead.script import tree
+from talkinghead.script.model import Script
+from talkinghead.script.source import error_at
+from talkinghead.script.tree import ChannelValues, Node
+
+REMEMBERED_POSES = 16
+"""How many of an actor's latest poses may colour a line that starts while they play."""
+
+
+class Scheduler:
+    """Fills a timeline. A trial one only measures: it makes no sound and fits nothing."""
+
+    def __init__(
+        self,
+        script: Script,
+        options: Options,
+        voices: Voices,
+        seeds: Mapping[int, str],
+        *,
+        trial: bool = False,
+    ) -> None:
+        self.script, self.options, self.voices, self.seeds = script, options, voices, seeds
+        self.trial = trial
+        self.clock = Clock(options.fps)
+        self.timeline = Timeline()
+        self._fork_ends_s: dict[str, float] = {}
+        self._forks_end_s = 0.0
+        self._poses: dict[str, deque[tuple[float, float, ChannelValues]]] = defaultdict(
+            lambda: deque(maxlen=REMEMBERED_POSES)
+        )
+        self._keys_endings: dict[tuple[str, float], tuple[int, ChannelValues]] = {}
+
+    def run(self) -> Timeline:
+        end_s = self.play(self.script.body, 0.0, Context())
+        self.timeline.duration_s = max(end_s, self._forks_end_s)
+        self.timeline.sort()
+        return self.timeline
+
+    def play(self, node: Node, start_s: float, context: Context) -> float:
+        """Schedule a node, and return when what follows it may start."""
+        end_s = self._dispatch(node, start_s, context)
+        self.check_limit(node, end_s)
+        return end_s
+
+    def check_limit(self, node: Node, end_s: float) -> None:
+        if not end_s <= MAX_DURATION_S:
+            hours = MAX_DURATION_S / 3600
+            message = f"the script passes the limit of {hours:g} hours here; split it into parts"
+            raise error_at(node.position, message)
+
+    def measure(self, node: Node, context: Context) -> float:
+        """Return how long a node would take, without playing it."""
+        trial = Scheduler(self.script, self.options, self.voices, self.seeds, trial=True)
+        return trial.play(node, 0.0, context)
+
+    def random(self, node: Node) -> Random:
+        return Random(self.seeds[id(node)])
+
+    def move(self, actor: str, start_s: float, curves: Curves, layer: Layer) -> None:
+        self.timeline.motions.append(Motion(actor, start_s, curves, layer))
+
+    def forked_manner(self, actor: str, time_s: float) -> ChannelValues:
+        """Return the sum of the poses that an actor is still playing in parallel."""
+        return summed(
+            pose for start_s, end_s, pose in self._poses[actor] if start_s <= time_s < end_s
+        )
+
+    def length(
+        self,
+        duration: tree.Duration,
+        default_s: float,
+        start_s: float,
+        context: Context,
+        random: Random,
+    ) -> float:
+        """Return the time that one of the four kinds of duration gives. A `while` is played."""
+        match duration:
+            case tree.For(seconds):
+                return seconds.draw(random) * context.stretch
+            case tree.Scaled(factor):
+                return default_s * factor.draw(random) * context.stretch
+            case tree.While(body):
+                return self.clock.between(start_s, self.play(body, start_s, context))
+        return default_s * context.stretch
+
+    def _dispatch(self, node: Node, start_s: float, context: Context) -> float:
+        match node:
+            case tree.Group():
+                return self._group(node, start_s, context)
+            case tree.Actor(name, body):
+                other = replace(context, actor=name, manner={}, accompanying=False)
+                return self.play(body, start_s, context if name == context.actor else other)
+            case tree.Say():
+                return SpokenLine(self, node, context).play(start_s)
+            case tree.Timed():
+                return self._cue(node, context)
+            case tree.Pause(seconds):
+                return start_s + seconds.draw(self.random(node)) * context.stretch
+            case tree.Pose():
+                return self._pose(node, start_s, context)
+            case tree.Keys():
+                return self._keys(node, start_s, context)
+            case tree.Emote():
+                return self._emote(node, start_s, context)
+            case tree.Capture():
+                raise error_at(node.position, "captured motion cannot be played yet")
+            case tree.Fork(body, label):
+                end_s = self.play(body, start_s, context)
+                self._fork_ends_s[label] = max(end_s, self._fork_ends_s.get(label, 0.0))
+                self._forks_end_s = max(end_s, self._forks_end_s)
+            case tree.EndFork(label):
+                return max(start_s, self._fork_ends_s.get(label, 0) if label else self._forks_end_s)
+            case tree.Look(target, at_actor):
+                self.timeline.looks.append(
+                    LookCue(context.actor, start_s, Target(target, at_actor))
+                )
+            case tree.SetShot(kind, actors):
+                self.timeline.shots.append(ShotCue(start_s, kind, actors))
+            case tree.SetScene(changes):
+                self.timeline.scenes.append(SceneCue(start_s, changes))
+        return start_s
+
+    def _sequence(self, nodes: tuple[Node, ...], time_s: float, context: Context) -> float:
+        for node in nodes:
+            time_s = self.play(node, time_s, context)
+        return time_s
+
+    def _group(self, group: tree.Group, start_s: float, context: Context) -> float:
+        if group.duration is None:
+            return self._sequence(group.children, start_s, context)
+        random = self.random(group)
+        if isinstance(group.duration, tree.Scaled):
+            stretch = context.stretch * group.duration.factor.draw(random)
+            return self._sequence(group.children, start_s, replace(context, stretch=stretch))
+        length_s = self.length(group.duration, 0.0, start_s, context, random)
+        self.check_limit(group, start_s + length_s)
+        if not self.trial:
+            natural_s = self.measure(tree.Group(group.children), replace(context, stretch=1.0))
+            stretch = length_s / natural_s if natural_s else 1.0
+            self._sequence(group.children, start_s, replace(context, stretch=stretch))
+        return start_s + length_s
+
+    def _cue(self, cue: tree.Timed, context: Context) -> float:
+        start_s = self.clock.nearest(cue.start_s)
+        context = replace(context, tight=True)
+        natural_s = self.measure(cue.body, context)
+        if natural_s > cue.end_s - start_s > 0:
+            context = replace(context, stretch=(cue.end_s - start_s) / natural_s)
+        return max(self.play(cue.body, start_s, context), cue.end_s)
+
+    def _pose(self, node: tree.Pose, start_s: float, context: Context) -> float:
+        random = self.random(node)
+        pose = draw_pose(node, random)
+        length_s = self._hold(node, pose, POSE_S, start_s, context, random)
+        self.move(context.actor, start_s, ease_in_and_out(pose, length_s), "pose")
+        return start_s + length_s
+
+    def _emote(self, node: tree.Emote, start_s: float, context: Context) -> float:
+        random = self.random(node)
+        emotion = draw_emotion(self.script.lexicon.emotions[node.name], node.intensity, random)
+        length_s = self._hold(node, emotion.held, emotion.length_s, start_s, context, random)
+        for mood in emotion.moods:
+            self.move(context.actor, start_s, mood.lasting(length_s), "mood")
+        for gesture in emotion.gestures_within(length_s):
+            self.move(context.actor, start_s, gesture, "gesture")
+        return start_s + length_s
+
+    def _keys(self, node: tree.Keys, start_s: float, context: Context) -> float:
+        random = self.random(node)
+        keys = draw_keys(node, random)
+        keys = keys.lasting(self._hold(node, {}, keys.length_s, start_s, context, random))
+        self.move(context.actor, start_s, keys, "pose")
+        self._smooth_ends(context.actor, start_s, keys)
+        return start_s + keys.length_s
+
+    def _smooth_ends(self, actor: str, start_s: float, keys: Keyframes) -> None:
+        """Ease into a first key, and out of a last one, that is not at rest.
+
+        Keys that start where others end take over from those.
+        """
+        first, last, motions = keys.poses[0], keys.poses[-1], self.timeline.motions
+        if ending := self._keys_endings.pop((actor, self.clock.position(start_s)), None):
+            index, before = ending
+            motions[index] = replace(
+                motions[index], curves=_fade(summed([before, scaled(first, -1)]), {})
+            )
+        elif any(first.values()):
+            self.move(actor, start_s - POSE_EASE_S, _fade({}, first), "pose")
+        if any(last.values()):
+            end_s = start_s + keys.length_s
+            self._keys_endings[actor, self.clock.position(end_s)] = (len(motions), last)
+            self.move(actor, end_s, _fade(last, {}), "pose")
+
+    def _hold(
+        self,
+        node: tree.Pose | tree.Emote | tree.Keys,
+        pose: ChannelValues,
+        default_s: float,
+        start_s: float,
+        context: Context,
+        random: Random,
+    ) -> float:
+        """Return how long a node plays, letting its pose colour the speech that it lasts for."""
+        inside = replace(context, manner=summed([context.manner, pose]))
+        length_s = self.length(node.duration, default_s, start_s, inside, random)
+        if not isinstance(node.duration, tree.While):
+            self._poses[context.actor].append((start_s, start_s + length_s, pose))
+        if length_s and not context.accompanying:
+            self.timeline.business.append(Business(context.actor, start_s, start_s + length_s))
+        return length_s
+
+
+def _fade(start: ChannelValues, end: ChannelValues) -> Keyframes:
+    return Keyframes((0.0, POSE_EASE_S), (start, end))

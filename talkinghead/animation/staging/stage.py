@@ -1,0 +1,62 @@
+"""A timeline to its staging: places, attention, shots and scenes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from talkinghead.animation.clock import Clock
+from talkinghead.animation.staging.attention import Focus, Turn, attention, turns_of
+from talkinghead.animation.staging.blocking import Blocking
+from talkinghead.animation.staging.cutting import AUTO, Editor
+from talkinghead.animation.tables import conventions
+from talkinghead.animation.timeline import SceneCue, ShotCue, Timeline
+from talkinghead.options import Options
+from talkinghead.script.model import CastMember
+from talkinghead.tracks import Scene, Shot
+
+
+@dataclass(frozen=True)
+class Staging:
+    blocking: Blocking
+    turns: Sequence[Turn]
+    focuses: Mapping[str, Sequence[Focus]]
+    shots: tuple[Shot, ...]
+    scenes: tuple[Scene, ...]
+
+
+def stage(
+    timeline: Timeline, cast: Mapping[str, CastMember], options: Options, duration_s: float
+) -> Staging:
+    clock = Clock(options.fps)
+    blocking = Blocking(_on_stage(timeline, cast))
+    turns = turns_of(timeline, clock)
+    focuses = {
+        name: attention(
+            name, blocking.actors, turns, timeline.looks, automatic=cast[name].behaviour.gaze > 0
+        )
+        for name in blocking.actors
+    }
+    narrow = options.size[0] / options.size[1] < conventions("cutting").narrow_aspect
+    cues = [ShotCue(0.0, options.shot or AUTO)]
+    cues += [cue for cue in timeline.shots if clock.snap(cue.start_s) < duration_s]
+    shots = Editor(blocking, turns, focuses, clock, narrow=narrow).cut(cues, duration_s)
+    return Staging(blocking, turns, focuses, shots, _scenes(timeline.scenes, clock, duration_s))
+
+
+def _on_stage(timeline: Timeline, cast: Mapping[str, CastMember]) -> list[str]:
+    """Return those of the cast who act, are looked at or are in a shot; or else its first."""
+    present = {event.actor for event in timeline.speeches} | {m.actor for m in timeline.motions}
+    present |= {look.actor for look in timeline.looks}
+    present |= {look.target.name for look in timeline.looks if look.target.is_actor}
+    present |= {name for cue in timeline.shots for name in cue.actors}
+    return [name for name in cast if name in present] or list(cast)[:1]
+
+
+def _scenes(cues: Sequence[SceneCue], clock: Clock, duration_s: float) -> tuple[Scene, ...]:
+    scenes = [Scene()]
+    for cue in cues:
+        scene = replace(scenes[-1], start_s=clock.snap(cue.start_s), **cue.changes)  # type: ignore[arg-type]
+        if scene.start_s == scenes[-1].start_s:
+            scenes[-1] = scene
+        elif scene.start_s < duration_s:
+            scenes.append(scene)
+    return tuple(scenes)
