@@ -1,21 +1,64 @@
-"""The ways in: a file, the text of a script, or plain text, to a valid Script."""
+"""The ways in: a file, the text of a script, or plain text, to a valid Script.
 
-from collections.abc import Sequence
+All of them take these options:
+
+- `use`: files whose definitions apply, as if the script began by using them.
+- `choices`: the face, voice and emotion given to the command.
+- `root`: a folder outside which the script may name no file, even through a link.
+- `quick`: load no model. Guessed words then have no phones, so the Script is only for checking.
+
+Mistakes raise one ScriptError that holds them all.
+"""
+
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from talkinghead.script.model import Choices, Lexicon, Script
+from talkinghead.errors import TalkingHeadError
+from talkinghead.limits import MAX_DURATION_S, MAX_SCRIPT_BYTES
+from talkinghead.script.actors import Actors
+from talkinghead.script.casting import cast_actors
+from talkinghead.script.definitions import Definition
+from talkinghead.script.dialogue import read_dialogue
+from talkinghead.script.labels import NARRATOR, actor_key
+from talkinghead.script.library import Library, read_source
+from talkinghead.script.model import Choices, Form, Lexicon, Script
+from talkinghead.script.outline import outline
+from talkinghead.script.readers.formats import SCRIPT_SUFFIXES, kind_of
+from talkinghead.script.readers.plain import read_plain
+from talkinghead.script.references import References
+from talkinghead.script.resolve import Resolver
+from talkinghead.script.source import Findings, Position, Source, in_order
+from talkinghead.script.tree import Aside, Capture, Emote, Group, Keys, Node, Pause, Pose, Say, walk
+
+__all__ = [
+    "SCRIPT_SUFFIXES",
+    "load_lexicon",
+    "load_script",
+    "parse_script",
+    "plain_script",
+    "silent_script",
+]
+
+MAX_WORDS = 7 * MAX_DURATION_S
+"""Nobody says seven words a second, so more than this cannot fit in the longest output."""
+
+Reader = Callable[[Source, Collection[str], Findings], list[Node]]
+"""Makes a body from a source, given the keys of the actors who are cast."""
+
+_NO_CHOICES = Choices()
 
 
 def load_script(
     path: Path,
     *,
     use: Sequence[Path] = (),
-    choices: Choices = Choices(),
+    choices: Choices = _NO_CHOICES,
     root: Path | None = None,
     quick: bool = False,
 ) -> Script:
-    """Read a file of any supported kind. Raises ScriptError with all of its errors."""
-    raise NotImplementedError
+    """Read a file whose name ends in one of SCRIPT_SUFFIXES."""
+    source, reader = open_source(path)
+    return _Loading(source, use, root, path.resolve()).script(reader, choices, quick=quick)
 
 
 def parse_script(
@@ -24,11 +67,12 @@ def parse_script(
     name: str = "script",
     folder: Path = Path(),
     use: Sequence[Path] = (),
-    choices: Choices = Choices(),
+    choices: Choices = _NO_CHOICES,
     root: Path | None = None,
     quick: bool = False,
 ) -> Script:
-    raise NotImplementedError
+    """Read the text of a `.talk` script whose paths start from `folder`."""
+    return _Loading(_source(name, text, folder), use, root).script(None, choices, quick=quick)
 
 
 def plain_script(
@@ -36,15 +80,129 @@ def plain_script(
     *,
     name: str = "text",
     use: Sequence[Path] = (),
-    choices: Choices = Choices(),
+    choices: Choices = _NO_CHOICES,
+    root: Path | None = None,
     quick: bool = False,
 ) -> Script:
-    raise NotImplementedError
+    """Read text that has no markup."""
+    return _Loading(_source(name, text, Path()), use, root).script(read_plain, choices, quick=quick)
 
 
-def silent_script(*, use: Sequence[Path] = (), choices: Choices = Choices()) -> Script:
-    raise NotImplementedError
+def silent_script(
+    *,
+    actors: Sequence[str] = (),
+    use: Sequence[Path] = (),
+    choices: Choices = _NO_CHOICES,
+    root: Path | None = None,
+) -> Script:
+    """Return a cast and a lexicon with nothing to play, for stills and recordings.
+
+    With no `actors`, the cast is one narrator.
+    """
+    loading = _Loading(Source("script", ""), use, root)
+    return loading.finish([], choices, quick=False, strict=False, extras=actors)
 
 
 def load_lexicon(use: Sequence[Path] = ()) -> Lexicon:
-    raise NotImplementedError
+    return silent_script(use=use).lexicon
+
+
+def open_source(path: Path) -> tuple[Source, Reader | None]:
+    """Return a file's text and what reads it, which is None for a `.talk` script."""
+    kind = kind_of(path)
+    if kind == ".docx":
+        from talkinghead.script.readers.word import word_text
+
+        return _source(str(path), word_text(path), path.parent.absolute()), read_plain
+    source = read_source(path, str(path))
+    if kind == ".fountain":
+        from talkinghead.script.readers.screenplay import read_screenplay
+
+        return source, read_screenplay
+    if kind in (".srt", ".vtt"):
+        from talkinghead.script.readers.captions import read_captions
+
+        return source, read_captions
+    return source, read_plain if kind == ".txt" else None
+
+
+def _source(name: str, text: str, folder: Path) -> Source:
+    if len(text) > MAX_SCRIPT_BYTES:
+        raise TalkingHeadError(f"{name}: larger than the limit of {MAX_SCRIPT_BYTES / 1e6:g} MB")
+    return Source.cleaned(name, text, folder)
+
+
+class _Loading:
+    """The state of one load."""
+
+    def __init__(
+        self, source: Source, use: Sequence[Path], root: Path | None, path: Path | None = None
+    ) -> None:
+        self.source, self.path = source, path
+        self.findings = Findings()
+        self.references = References(root, {path: None} if path else {})
+        self.library = Library(self.references, self.findings)
+        self.definitions: list[Definition] = []
+        self.opening = [self.library.use(Path(file).resolve(), str(file)) for file in use]
+
+    def script(self, reader: Reader | None, choices: Choices, *, quick: bool) -> Script:
+        if reader:
+            body = reader(self.source, self.library.casts, self.findings)
+        else:
+            contents = outline(self.source, self.findings)
+            self.definitions = contents.definitions
+            self.library.add(contents.definitions, self.path)
+            body = read_dialogue(contents.rows, self.library.casts, self.findings)
+        self._check_length(body)
+        script = self.finish(body, choices, quick=quick, strict=reader is None)
+        playing = (Say, Pause, Pose, Keys, Emote, Capture)
+        if not self.definitions and not any(isinstance(n, playing) for _, n in walk(script.body)):
+            why = "".join(f"\n{notice}" for notice in script.notices[:3])
+            raise TalkingHeadError(f"{self.source.name}: there is nothing to say in it{why}")
+        return script
+
+    def finish(
+        self,
+        body: list[Node],
+        choices: Choices,
+        *,
+        quick: bool,
+        strict: bool,
+        extras: Sequence[str] = (),
+    ) -> Script:
+        findings = self.findings
+        actors = Actors(self.library.casts, self.source)
+        body = actors.assign(body)
+        actors.names |= {actor_key(name): name for name in extras}
+        resolver = Resolver(self.library, actors, self.references, findings, quick=quick)
+        lexicon = resolver.lexicon()
+        if choices.emotion:
+            resolver.set_mood(Aside(choices.emotion, position=Position(Source("--emotion", ""))))
+        whole = Position(self.source, 0, len(self.source.text))
+        resolved = resolver.resolve(Group((*self.opening, *body), position=whole))
+        assert isinstance(resolved, Group)
+        actors.check(findings, strict=strict)
+        names = actors.names or {actor_key(NARRATOR): NARRATOR}
+        cast = cast_actors(names, self.library.casts, choices, self.references, findings)
+        findings.raise_errors()
+        return Script(
+            self.source,
+            resolved,
+            lexicon,
+            cast,
+            notices=in_order(findings.notices),
+            mood=resolver.mood.emotions if resolver.mood else (),
+            files=tuple(self.references.found),
+            forms=tuple(Form(form.keyword, form.name, form.position) for form in self.definitions),
+        )
+
+    def _check_length(self, body: list[Node]) -> None:
+        count = 0
+        for _, node in walk(Group(tuple(body))):
+            count += node.text.count(" ") + 1 if isinstance(node, Say) else 0
+            if count > MAX_WORDS:
+                hours = MAX_DURATION_S / 3600
+                self.findings.error(
+                    node.position, f"the speech runs past the limit of {hours:g} hours"
+                )
+                self.findings.raise_errors()

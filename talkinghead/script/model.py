@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from talkinghead.script.source import Diagnostic, Position, Source
-from talkinghead.script.tree import FULL, Amount, ChannelValues, Group, Keys
+from talkinghead.script.tree import FULL, Amount, ChannelValues, Emote, Group, Keys
 from talkinghead.speech.text.words import Phones
 
 StageName = Literal["attack", "decay", "sustain", "release"]
@@ -29,7 +29,7 @@ class Envelope:
     """Stages, keyframes, or both, which start together and add; all are multiplied by `gain`."""
 
     stages: tuple[Stage, ...] = ()
-    """In order, from an attack to a release; or none, for a gesture."""
+    """From an attack to a release, perhaps with repeats; or none, for a gesture."""
     keys: tuple[Keys, ...] = ()
     gain: Amount = FULL
 
@@ -114,6 +114,8 @@ class Script:
     cast: Mapping[str, CastMember]
     """At least one actor, in order of casting, then of appearance."""
     notices: tuple[Diagnostic, ...] = ()
+    mood: tuple[Emote, ...] = ()
+    """`Choices.emotion`, for stills and recordings. The lines of the body already have it."""
     files: tuple[Path, ...] = ()
     """Every file that it reads or names, so that no output is written over one."""
     forms: tuple["Form", ...] = field(default=(), compare=False, repr=False)
@@ -124,6 +126,7 @@ class Script:
 class Form:
     """Where a definition stands."""
 
-    keyword: Literal["cast", "snapshot", "emotion", "word", "use"]
+    keyword: str
+    """One of "cast", "snapshot", "emotion", "word" and "use"."""
     name: str
     position: Position

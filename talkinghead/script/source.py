@@ -1,16 +1,29 @@
 """Places in a script, and the errors and notices that point at them."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from pathlib import Path
 from typing import Literal
 
 from talkinghead.errors import TalkingHeadError
 
 MAX_ERRORS_SHOWN = 50
+MAX_ERRORS = 200
 EXCERPT_CHARACTERS = 100
+
+_LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_INVISIBLE = re.compile("[\ufeff\xad\u200b\u200e\u200f\u2060\u202a-\u202e]")
+_SPACES = "\t\xa0\u1680\u202f\u205f\u3000" + "".join(
+    map(chr, [*range(0x1C, 0x20), *range(0x2000, 0x200B)])
+)
+_PLAIN = str.maketrans(
+    dict.fromkeys("“”„‟", '"') | dict.fromkeys("‘’‚‛", "'") | dict.fromkeys(_SPACES, " ")
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +32,23 @@ class Source:
 
     name: str
     text: str = field(repr=False)
+    folder: Path = Path()
+    """Where its relative paths start."""
+
+    @classmethod
+    def cleaned(cls, name: str, text: str, folder: Path = Path()) -> "Source":
+        """Make a source with newlines for all line ends and without invisible marks."""
+        return cls(name, _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text)), folder)
+
+    @cached_property
+    def plain(self) -> str:
+        """The text with straight quotes and ordinary spaces, character for character."""
+        return self.text.translate(_PLAIN)
+
+    def line(self, number: int) -> "Position":
+        """Return the whole of a line, counting from 1."""
+        number = min(max(number, 1), len(self.line_starts) - 1)
+        return Position(self, self.line_starts[number - 1], self.line_starts[number] - 1)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -40,6 +70,28 @@ class Position:
     @property
     def column(self) -> int:
         return self.start - self.source.line_starts[self.line - 1] + 1
+
+    @property
+    def plain(self) -> str:
+        return self.source.plain[self.start : self.end]
+
+    @property
+    def written(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def part(self, start: int, end: int | None = None) -> "Position":
+        """Return a part of this one, by offsets from its start."""
+        return Position(
+            self.source, self.start + start, self.end if end is None else self.start + end
+        )
+
+    def through(self, last: "Position") -> "Position":
+        return Position(self.source, self.start, last.end)
+
+    def stripped(self) -> "Position":
+        text = self.plain
+        start = len(text) - len(text.lstrip())
+        return self.part(start, max(start, len(text.rstrip())))
 
     def __str__(self) -> str:
         if not self.source.text:
@@ -87,7 +139,7 @@ class ScriptError(TalkingHeadError):
     def __str__(self) -> str:
         shown = [str(diagnostic) for diagnostic in self.diagnostics[:MAX_ERRORS_SHOWN]]
         if hidden := len(self.diagnostics) - len(shown):
-            shown.append(f"and {hidden} more")
+            shown.append(f"and at least {hidden} more")
         return "\n".join(shown)
 
 
@@ -111,6 +163,21 @@ class Findings:
 
     def error(self, position: Position, message: str) -> None:
         self.errors.append(Diagnostic(message, position))
+        if len(self.errors) >= MAX_ERRORS:
+            self.raise_errors()
+
+    @contextmanager
+    def gathering(self, position: Position) -> Iterator[None]:
+        """Note an error raised inside, at `position` if it has no place of its own, and go on."""
+        try:
+            yield
+        except ScriptError as error:
+            if len(self.errors) >= MAX_ERRORS:
+                raise
+            for diagnostic in error.diagnostics:
+                self.error(diagnostic.position, diagnostic.message)
+        except TalkingHeadError as error:
+            self.error(position, str(error))
 
     def notice(
         self, position: Position, message: str, kind: Literal["unspoken", "guess", "note"] = "note"
@@ -120,3 +187,9 @@ class Findings:
     def raise_errors(self) -> None:
         if self.errors:
             raise ScriptError(self.errors)
+
+
+def quoted(text: str, most: int = 60) -> str:
+    """Return text in quotes for a message, on one line and cut short."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in text[: 2 * most]).split())
+    return f"'{text[:most]}…'" if len(text) > most else f"'{text}'"

@@ -218,6 +218,15 @@ class Rate(Node):
 
 
 @dataclass(frozen=True)
+class Aside(Node):
+    """Parentheses in speech. In a Script they have become the directions that they hold."""
+
+    text: str
+    lenient: bool = False
+    """Unknown directions are listed as not spoken, instead of being errors."""
+
+
+@dataclass(frozen=True)
 class Mark:
     """A direction or a form inside speech.
 

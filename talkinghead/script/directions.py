@@ -1,0 +1,170 @@
+"""What the phrases in parentheses mean."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lark import Token, Tree
+
+from talkinghead.resources import lexicon_table
+from talkinghead.script import amounts
+from talkinghead.script.actors import Actors
+from talkinghead.script.definitions import lexicon_name
+from talkinghead.script.emotions import Emotions
+from talkinghead.script.forms import unquoted
+from talkinghead.script.grammar import parse
+from talkinghead.script.source import Findings, Position, Source, error_at, quoted
+from talkinghead.script.tree import (
+    FULL,
+    Amount,
+    Aside,
+    Emote,
+    For,
+    Fork,
+    Look,
+    Mood,
+    Node,
+    Pause,
+    Rate,
+)
+from talkinghead.speech.synthesis.delivery import MAX_RATE, MIN_RATE
+
+MAX_PHRASE_WORDS = 12
+_HOW_TO_SPEAK = "To speak a parenthesis, write \\("
+
+
+@dataclass(frozen=True)
+class Audio(Node):
+    """`(audio FILE)`, which becomes a field of its Say."""
+
+    file: Path
+
+
+@dataclass(frozen=True)
+class _Phrase:
+    words: tuple[str, ...]
+    percent: Amount | None
+    seconds: Amount | None
+    position: Position
+
+    @property
+    def name(self) -> str:
+        return lexicon_name(" ".join(self.words))
+
+
+class Directions:
+    def __init__(self, emotions: Emotions, actors: Actors, findings: Findings) -> None:
+        self._emotions, self._actors, self._findings = emotions, actors, findings
+        self._table = lexicon_table("directions")
+
+    def read(self, aside: Aside) -> list[Node]:
+        """Return a parenthesis's directions, with its emotions as one Mood."""
+        inner = aside.position.part(1, len(aside.text) + 1)
+        exact = inner.plain == aside.text
+        nodes: list[Node] = []
+        findings = Findings() if aside.lenient else self._findings
+        with findings.gathering(aside.position):
+            text = inner if exact else Position(Source("", aside.text), 0, len(aside.text))
+            for rule in parse(text, "directions").children:
+                assert isinstance(rule, Tree)
+                with findings.gathering(aside.position):
+                    nodes += self._direction(rule, text, None if exact else aside.position)
+        if aside.lenient:
+            self._list_unknown(findings, aside, exact)
+        blended = tuple(node for node in nodes if isinstance(node, Emote))
+        others = [node for node in nodes if not isinstance(node, Emote)]
+        return [Mood(blended, position=aside.position), *others] if blended else others
+
+    def _list_unknown(self, findings: Findings, aside: Aside, exact: bool) -> None:
+        for error in findings.errors:
+            message = f"{quoted(error.position.plain)} is no known direction, and is not spoken"
+            self._findings.notice(error.position if exact else aside.position, message, "unspoken")
+
+    def _direction(self, rule: Tree[Token], text: Position, place: Position | None) -> list[Node]:
+        tokens = [token for token in rule.children if isinstance(token, Token)]
+        places = [text.part(token.start_pos or 0, token.end_pos) for token in tokens]
+        written = places[0].through(places[-1])
+        if rule.data == "audio":
+            return [Audio(Path(unquoted(written)), position=place or written)]
+        kinds = dict(zip((token.type for token in tokens), places, strict=True))
+        words = [str(token).strip('"') for token in tokens if token.type == "TERM"]
+        if len(tokens) - len(words) > len(kinds.keys() - {"TERM"}):
+            raise error_at(written, "put a comma between directions")
+        if "TIME" in kinds:
+            words = [word for word in words if word.lower() != "for"]
+        phrase = _Phrase(
+            tuple(re.sub(r"[.!]+$", "", " ".join(words)).split()),
+            amounts.amount(kinds["PERCENT"]) if "PERCENT" in kinds else None,
+            amounts.seconds(kinds["TIME"]) if "TIME" in kinds else None,
+            place or written,
+        )
+        nodes = self._meanings(phrase) if len(words) <= MAX_PHRASE_WORDS else None
+        if nodes is None:
+            raise error_at(written, self._unknown(phrase, written))
+        return nodes
+
+    def _meanings(self, phrase: _Phrase) -> list[Node] | None:
+        """Return what a phrase asks for, or None if it is not understood."""
+        if phrase.name in self._table["ignored"]:
+            return []
+        if (
+            node := self._pause(phrase)
+            or self._rate(phrase)
+            or self._emote(phrase)
+            or self._look(phrase)
+        ):
+            return [node]
+        for index, word in enumerate(phrase.words[1:-1], 1):
+            if word.lower() in self._table["conjunctions"]:
+                first = self._meanings(_Phrase(phrase.words[:index], None, None, phrase.position))
+                second = first and self._meanings(replace(phrase, words=phrase.words[index + 1 :]))
+                return first + second if first and second else None
+        return None
+
+    def _pause(self, phrase: _Phrase) -> Node | None:
+        name = phrase.name.removeprefix("a_")
+        usual_s = amounts.PAUSE.mean if name == "pause" else self._table["pauses"].get(name)
+        if usual_s is None or phrase.percent:
+            return None
+        return Pause(phrase.seconds or Amount(usual_s), position=phrase.position)
+
+    def _rate(self, phrase: _Phrase) -> Node | None:
+        usual = self._table["rates"].get(phrase.name)
+        if phrase.seconds or not (usual or (phrase.name == "rate" and phrase.percent)):
+            return None
+        factor = phrase.percent or Amount(usual)
+        amounts.check_range(factor.mean, MIN_RATE, MAX_RATE, "the rate", phrase.position)
+        return Rate(factor, position=phrase.position)
+
+    def _emote(self, phrase: _Phrase) -> Node | None:
+        for prefix, degree in {"": 1.0, **self._table["degrees"]}.items():
+            name = phrase.name.removeprefix(f"{prefix}_") if prefix else phrase.name
+            if name in self._emotions:
+                intensity = phrase.percent or (FULL if degree == 1 else Amount(degree))
+                emote = Emote(name, intensity, position=phrase.position)
+                self._emotions.check(emote)
+                if phrase.seconds:
+                    return Fork(
+                        replace(emote, duration=For(phrase.seconds)), position=emote.position
+                    )
+                return emote
+        return None
+
+    def _look(self, phrase: _Phrase) -> Node | None:
+        for verb in self._table["looks"]:
+            target = " ".join(phrase.words[verb.count("_") + 1 :])
+            bare = not (phrase.percent or phrase.seconds)
+            if bare and phrase.name.startswith(f"{verb}_") and self._actors.is_target(target):
+                return Look(target, to_line_end=True, position=phrase.position)
+        return None
+
+    def _unknown(self, phrase: _Phrase, written: Position) -> str:
+        if phrase.name.startswith("look_"):
+            hint = self._actors.target_hint(" ".join(phrase.words[1:]))
+        elif any(re.fullmatch(r"[\d.]+", word) for word in phrase.words[1:]):
+            hint = "; a time ends in s or ms, and an intensity in %"
+        else:
+            words = ("pause", *self._table["pauses"], *self._table["rates"])
+            hint = self._emotions.hint(phrase.name, words)
+        message = f"unknown direction {quoted(written.plain)}{hint}"
+        return f"{message}{'' if message.endswith('?') else '.'} {_HOW_TO_SPEAK}"

@@ -1,0 +1,105 @@
+"""Emotions' definitions, flattened to envelopes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from talkinghead.errors import did_you_mean
+from talkinghead.script.amounts import MAX_INTENSITY, check_range
+from talkinghead.script.definitions import EmotionDefinition, StageDefinition
+from talkinghead.script.model import Emotion, Envelope, Stage, StageName
+from talkinghead.script.poses import Expansion, Poses
+from talkinghead.script.source import Findings, error_at, quoted
+from talkinghead.script.tree import FULL, Amount, ChannelValues, Emote, Keys, Pose, While
+
+MAX_BLENDED = 64
+
+DEFAULT_STAGES: dict[StageName, Stage] = {
+    "attack": Stage("attack", Amount(0.3), FULL, 0.1, {}),
+    "decay": Stage("decay", Amount(0.2), Amount(0.85), 0.1, {}),
+    "sustain": Stage("sustain", Amount(1.5), None, 1.0, {}),
+    "release": Stage("release", Amount(0.5), Amount(0.0), 0.2, {}),
+}
+"""What a definition leaves out."""
+
+
+class Emotions:
+    def __init__(
+        self, definitions: Mapping[str, EmotionDefinition], poses: Poses, findings: Findings
+    ) -> None:
+        self._poses, self._findings = poses, findings
+        self.defined = Expansion("emotion", definitions, self._expand)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.defined.definitions
+
+    def check(self, emote: Emote) -> Emotion:
+        """Return the emotion that a form plays."""
+        if emote.name not in self:
+            raise error_at(
+                emote.position, f"unknown emotion {quoted(emote.name)}{self.hint(emote.name)}"
+            )
+        check_range(emote.intensity.mean, 0, MAX_INTENSITY, "an emotion", emote.position)
+        return self.defined.value(emote.name, emote.position)
+
+    def hint(self, name: str, others: tuple[str, ...] = ()) -> str:
+        if name in self._poses.snapshots.definitions:
+            return f"; it is a snapshot, which [snapshot {name}] plays"
+        return did_you_mean(name[:60], [*self.defined.definitions, *others])
+
+    def _expand(self, form: EmotionDefinition) -> Emotion:
+        stages = self._stages(form)
+        keys = tuple(self._keys(part) for part in form.parts if isinstance(part, Keys))
+        envelopes = [Envelope(stages, keys)] if stages or keys else []
+        alias_of = ""
+        for emote in (part for part in form.parts if isinstance(part, Emote)):
+            with self._findings.gathering(emote.position):
+                if emote.duration is not None:
+                    raise error_at(emote.position, "give 'for' or 'while' where it is played")
+                inner = self.check(emote)
+                if len(envelopes) + len(inner.envelopes) > MAX_BLENDED:
+                    raise error_at(emote.position, f"blends more than {MAX_BLENDED} emotions")
+                envelopes += [
+                    replace(e, gain=e.gain.times(emote.intensity)) for e in inner.envelopes
+                ]
+                alias_of = (inner.alias_of or inner.name) if len(form.parts) == 1 else ""
+        return Emotion(form.name, tuple(envelopes), alias_of, form.help)
+
+    def _keys(self, keys: Keys) -> Keys:
+        if isinstance(keys.duration, While):
+            self._findings.error(keys.position, "give 'while' where the emotion is played")
+        return self._poses.keys(keys)
+
+    def _stages(self, form: EmotionDefinition) -> tuple[Stage, ...]:
+        poses = [part for part in form.parts if isinstance(part, Pose)]
+        written = [part for part in form.parts if isinstance(part, StageDefinition)]
+        if not written:
+            if form.parts and not poses:
+                return ()
+            written = [StageDefinition(name) for name in DEFAULT_STAGES]
+        if written[0].name != "attack":
+            written.insert(0, StageDefinition("attack", poses=written[0].poses))
+        if written[-1].name != "release":
+            written.append(StageDefinition("release"))
+        own = self._poses.sum(poses)
+        stages: list[Stage] = []
+        for stage in written:
+            holds = stages and (stage.name in ("sustain", "release") or not poses)
+            stages.append(self._stage(stage, stages[-1].channels if holds else own))
+        return tuple(stages)
+
+    def _stage(self, form: StageDefinition, channels: ChannelValues) -> Stage:
+        default = DEFAULT_STAGES[form.name]
+        if form.level is not None:
+            with self._findings.gathering(form.position):
+                if form.name == "release" and form.level.mean:
+                    raise error_at(form.position, "a release ends at 0%")
+                check_range(
+                    form.level.mean, -MAX_INTENSITY, MAX_INTENSITY, "a level", form.position
+                )
+        return Stage(
+            form.name,
+            form.seconds or default.seconds,
+            form.level or default.level,
+            default.sensitivity if form.sensitivity is None else form.sensitivity,
+            self._poses.sum(form.poses) if form.poses else channels,
+        )

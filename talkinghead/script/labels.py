@@ -1,0 +1,100 @@
+"""Speaker labels: `Ana:`, `Dr. Lee (worried):`, `GUARD 2:`."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from os.path import commonprefix
+from unicodedata import normalize
+
+from talkinghead.resources import lexicon_table
+from talkinghead.script.source import Position
+
+NARRATOR = "Narrator"
+MAX_LABEL_WORDS = 3
+
+_PARENTHESES = r"\((?:[^()]|\([^()]*+\))*+\)"
+_LABEL = re.compile(
+    rf" *+(?:\*\*)?(?P<name>[^\s:()*][^:()*\n]{{0,59}}+)(?:\*\*)? *+"
+    rf"(?P<asides>(?:{_PARENTHESES} *+)*+)(?:\*\*)?:(?:\*\*)?"
+)
+_NAME_WORD = re.compile(r"[^\W\d_][\w'\u0300-\u036f.-]*|#?\d+")
+
+
+@dataclass(frozen=True)
+class Label:
+    """What stands before a colon at the start of a line. It may or may not be a speaker."""
+
+    name: str
+    position: Position
+    """Of the name."""
+    asides: tuple[Position, ...]
+    speech: Position
+    """The rest of the line."""
+
+    @property
+    def key(self) -> str:
+        return actor_key(self.name)
+
+    @property
+    def spaced(self) -> bool:
+        return not self.speech.source.plain[self.speech.start : self.speech.start + 1].strip()
+
+    @property
+    def well_formed(self) -> bool:
+        """Tell whether it would be a speaker even if nobody of that name were known."""
+        return self.spaced and looks_like_a_name(self.name)
+
+    @property
+    def heading(self) -> bool:
+        """Tell whether it is a word such as "Note" or "Step 2", which seldom names a speaker."""
+        return self.key.split()[0] in name_list("headings")
+
+    def names_one_of(self, known: Collection[str]) -> bool:
+        """Tell whether it is a known speaker's, who need not leave a space after the colon."""
+        return self.key in known and (self.spaced or not re.match(r"[\d/\\:]", self.speech.plain))
+
+
+def find_label(line: Position) -> Label | None:
+    found = _LABEL.match(line.source.plain, line.start, line.end)
+    if not found or found["name"].endswith("\\") or found[0].endswith("\\:"):
+        return None
+    source = line.source
+    asides = re.compile(_PARENTHESES).finditer(source.plain, *found.span("asides"))
+    return Label(
+        " ".join(found["name"].split()),
+        Position(source, *found.span("name")).stripped(),
+        tuple(Position(source, *aside.span()) for aside in asides),
+        Position(source, found.end(), line.end),
+    )
+
+
+def looks_like_a_name(name: str) -> bool:
+    """Tell whether this is up to three capitalized words, of which the later may be numbers."""
+    words = name.split()
+    if not 0 < len(words) <= MAX_LABEL_WORDS or not name[0].isupper():
+        return False
+    # A full stop ends a sentence ("Fine. Listen: …") unless it follows a title or an initial.
+    stops = [word[:-1].lower() for word in words[:-1] if word.endswith(".")]
+    return all(_NAME_WORD.fullmatch(word) and not word[0].islower() for word in words) and all(
+        len(stop) == 1 or "." in stop or stop in name_list("abbreviations") for stop in stops
+    )
+
+
+def actor_key(name: str) -> str:
+    """Return what two spellings of one actor's name have in common."""
+    return " ".join(normalize("NFC", name).casefold().replace(".", " ").split()) or name
+
+
+@cache
+def name_list(name: str) -> frozenset[str]:
+    """Return a list of words from `lexicon/names.toml`."""
+    return frozenset(lexicon_table("names")[name].split())
+
+
+def one_slip_apart(one: str, other: str) -> bool:
+    """Tell whether one letter was added, dropped, changed or swapped with the next."""
+    same = len(commonprefix([one, other]))
+    one, other = one[same:], other[same:]
+    swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
+    return one != other and (one[1:] in (other, other[1:]) or one == other[1:] or swapped)

@@ -1,0 +1,1 @@
+"""Inputs other than `.talk` scripts: plain text, Word, Fountain and captions."""

@@ -1,0 +1,68 @@
+"""Plain text, in which every character is meant but for the labels of a dialogue."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+from talkinghead.script.labels import Label, find_label
+from talkinghead.script.source import Findings, Position, Source
+from talkinghead.script.tree import Node
+from talkinghead.script.turns import Turns, is_rule, is_title_field, report_title, titles_among
+
+
+def read_plain(source: Source, cast: Collection[str], findings: Findings) -> list[Node]:
+    """Return a Say for each paragraph, inside an Actor from the first speaker's label on."""
+    lines = [source.line(number) for number in range(1, len(source.line_starts))]
+    labels = dialogue_labels(lines, cast, findings)
+    first_label = next((index for index, label in enumerate(labels) if label), 0)
+    titles = _titles(lines[:first_label])
+    turns = Turns(findings, markup=False)
+    for line, label in zip(lines, labels, strict=True):
+        if line.start in titles:
+            report_title(line, findings)
+        elif _is_blank(line):
+            turns.end_paragraph()
+        elif label:
+            turns.start(label)
+            turns.add(label.speech)
+        else:
+            turns.add(line)
+    turns.close()
+    return turns.body
+
+
+def dialogue_labels(
+    lines: Sequence[Position], cast: Collection[str], findings: Findings
+) -> list[Label | None]:
+    """Return each line's speaker label, if it has one.
+
+    Text is a dialogue if a label recurs or names somebody who is cast. Then a name that speaks
+    only once counts too. Words such as "Note:" and "Step 2:" never do.
+    """
+    labels = [find_label(line) for line in lines]
+    named = [
+        label
+        for label in labels
+        if label and label.well_formed and not label.heading and not is_title_field(label)
+    ]
+    known = {*cast, *(label.key for label in named)}
+    speakers = [label if label and label.names_one_of(known) else None for label in labels]
+    counts = Counter(label.key for label in speakers if label)
+    if any(count > 1 or key in cast for key, count in counts.items()):
+        return speakers
+    if named[1:]:
+        message = f"'{named[0].name}:' is read aloud, since in plain text only labels that recur are speakers"
+        findings.notice(named[0].position, f"{message}; in a .talk file every label is one")
+    return [None] * len(lines)
+
+
+def _titles(opening: Sequence[Position]) -> set[int]:
+    fields = {line.start for line in opening if is_title_field(find_label(line))}
+    groups = groupby(opening, lambda line: _is_blank(line) or line.start in fields)
+    return fields | {
+        line.start for gap, group in groups if not gap for line in titles_among([*group])
+    }
+
+
+def _is_blank(line: Position) -> bool:
+    return not line.plain.strip() or is_rule(line)
