@@ -39,6 +39,9 @@ def said(text):
         ("<b>bold</b> move", "bold move"),
         ("“We’ll see”—maybe…", "We'll see, maybe."),
         ("one\r\ntwo:three", "one two: three"),
+        ("¾ cup for 50p", "three quarters of a cup for fifty pence"),
+        ("Ask Jan 3 times", "Ask Jan three times"),
+        ("I paid Sam 150", "I paid Sam one hundred fifty"),
         ("...", ""),
     ],
 )

@@ -49,6 +49,8 @@ def _is_initialism_here(
     right = after.text.lower() if after else ""
     if left in word_set("determiners"):
         return True
+    if word == "ad":
+        return not shouted
     if shouted or word not in ("us", "it", "led"):
         return False
     modifies = bool(right) and right not in word_set("function") and not right.endswith("ed")

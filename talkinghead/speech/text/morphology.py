@@ -96,7 +96,7 @@ def _is_part(part: str, *, first: bool) -> bool:
     if len(part) >= _SHORTEST_PART:
         # Surnames fill the dictionary; a common word has a plural or a participle there too.
         forms = (part + "s", part + "es", part + "ed", part + "ly", part.removesuffix("s") + "ing")
-        return bool(listed_phones(part)) and any(map(variants, forms))
+        return bool(listed_phones(part)) and (part.endswith("ing") or any(map(variants, forms)))
     return part in word_set("short") and (len(part) == 3 or (first and part == "my"))
 
 

@@ -9,7 +9,7 @@ from talkinghead.speech.text.morphology import CLITIC, listed_phones
 from talkinghead.speech.text.rules import abbreviations, dates, numerals, quantities, symbols, web
 from talkinghead.speech.text.rules.rule import Rule
 from talkinghead.speech.text.spelling import CASE_PIECE
-from talkinghead.speech.text.tables import sounds, table
+from talkinghead.speech.text.tables import sounds, table, word_set
 from talkinghead.speech.text.tokens import Token
 from talkinghead.speech.text.user_words import find_user_words
 from talkinghead.speech.text.words import Phones, Span, UnspeakableTextError
@@ -142,13 +142,13 @@ class _Scanner:
         word = _WORD.match(text, start, end)
         if not word:
             return False
-        if plural := _CAPITALS_PLURAL.fullmatch(word[0]):
-            if plural[2] != "'S" or not listed_phones(word[0]):
-                self._add_word(start + plural.end(1))
-                self.tokens[-1].ending = plural[2].lower()
-                self.tokens[-1].span = self.folded.span(*word.span())
-                self.position = word.end()
-                return True
+        plural = _CAPITALS_PLURAL.fullmatch(word[0])
+        if plural and (plural[2] != "'S" or not listed_phones(word[0])):
+            self._add_word(start + plural.end(1))
+            self.tokens[-1].ending = plural[2].lower()
+            self.tokens[-1].span = self.folded.span(*word.span())
+            self.position = word.end()
+            return True
         if word[0].isalpha() and not listed_phones(word[0]):
             for piece in re.finditer(CASE_PIECE, word[0]):  # camelCase
                 self._add_word(start + piece.end())
@@ -165,9 +165,7 @@ class _Scanner:
         return (
             bool(listed_phones(word[0]))
             or stammers
-            or (
-                first in sounds("prefixes") and first not in table("lists")["free_prefixes"].split()
-            )
+            or (first in sounds("prefixes") and first not in word_set("free_prefixes"))
         )
 
     def _add_word(self, end: int) -> None:

@@ -15,7 +15,7 @@ from talkinghead.speech.text.rules.rule import (
     text_after,
     text_before,
 )
-from talkinghead.speech.text.tables import any_of, table
+from talkinghead.speech.text.tables import any_of, table, word_set
 
 _MONTHS = list(dict.fromkeys(table("months").values()))
 _MONTH = any_of([*table("months"), *_MONTHS])
@@ -60,8 +60,8 @@ def _day_after_month(match: Match) -> str | None:
         return None
     if previous(match) in ("may", "march", "mar") or following(match) in table("units"):
         return None
-    if looks_plural(following(match)) and previous(match, 2).lower() == "in":
-        return None
+    if looks_plural(following(match)) and (month == "Jan" or previous(match, 2).lower() == "in"):
+        return None  # "in May 20 people came"
     return ordinal(match[1]) + (f" to {ordinal(match[2])}" if match[2] else "")
 
 
@@ -71,7 +71,9 @@ def _calendar_name(match: Match) -> str | None:
     in_date = re.match(rf",? ?[-–/]? ?{beside}", text_after(match)) or re.search(
         rf"(?:\d(?:st|nd|rd|th)?(?: of)? |{beside}\.? ?[-–/] ?)$", text_before(match, 16)
     )
-    is_word = match[1].lower() in table("lists")["calendar_words"].split()
+    is_word = match[1].lower() in word_set("calendar_words")
+    if counted := re.match(r" \d+ ([a-z]+)", text_after(match)):  # "ask Jan 3 times"
+        in_date = None if looks_plural(counted[1]) else in_date
     return _CALENDAR[match[1]] + full_stop(match) if in_date or not is_word else None
 
 

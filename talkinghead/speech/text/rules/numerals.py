@@ -102,7 +102,7 @@ def _is_label(match: Match) -> bool:
     touches_letter = (
         re.search("[A-Za-z]-?$", text_before(match, 2)) or text_after(match, 1).isalpha()
     )
-    names_model = is_name(previous(match)) and previous(match, 2)[-1:].isalpha()
+    names_model = is_name(previous(match)) and previous(match, 2).lower() in word_set("determiners")
     labelled = follows(match, "before_pairs") or names_model
     return bool(touches_letter or (labelled and not looks_plural(following(match))))
 

@@ -94,10 +94,7 @@ def _measure(match: Match) -> str | None:
     part_of_one = re.fullmatch(rf"\d+/\d+|{_VULGAR}", amount)
     one = amount == "1" or bool(part_of_one) or gap == "-" or _describes_noun(match)
     name = _noun(table("units")[unit], one=one)
-    said = _amount(amount)
-    if part_of_one:
-        article = "an" if re.match("[aeiou]|hour", name) else "a"
-        said = f"half {article}" if said == "one half" else f"{said} of {article}"
+    said = _part_of(_amount(amount), name) if part_of_one else _amount(amount)
     return f"{said} {name}{full_stop(match, before_names=True)}"
 
 
@@ -113,12 +110,26 @@ def _fraction(match: Match) -> str | None:
     if simple:
         top, bottom = int(simple[1]), int(simple[2])
         is_score = following(match) in ("stars", "points") or follows(match, "before_scores")
-        if is_score or not 0 < top < bottom or bottom not in _COMMON_DENOMINATORS:
+        if (
+            (is_score and following(match) != "of")
+            or not 0 < top < bottom
+            or bottom not in _COMMON_DENOMINATORS
+        ):
             return None
     said = _amount(match[1])
-    if said == "one half" and following(match):
-        return "half a" if following(match) in word_set("measures") else "half"
-    return said
+    if " and " not in said and following(match) in word_set("measures"):
+        return _part_of(said, following(match))
+    return "half" if said == "one half" and following(match) else said
+
+
+def _part_of(part: str, unit: str) -> str:
+    """Lead up to the unit: "half an" hour, "three quarters of a" cup."""
+    article = "an" if re.match("[aeio]|hour", unit) else "a"
+    return f"half {article}" if part == "one half" else f"{part} of {article}"
+
+
+def _pence(match: Match) -> str:
+    return f"{cardinal(match[1])} {'penny' if match[1] == '1' else 'pence'}"
 
 
 def _ratio(match: Match) -> str:
@@ -148,6 +159,7 @@ def _per(match: Match) -> str | None:
 
 
 RULES = (
+    Rule(rf"([1-9]\d?)p{END}", _pence),
     Rule(
         rf"(?P<currency>{_CURRENCY}) ?(?P<amount>{_PRICE})"
         rf"(?:(?:[-–](?P=currency)?| [-–] (?P=currency))(?P<upper>{_PRICE}))?{_SCALE}",
