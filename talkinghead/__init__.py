@@ -1,1 +1,52 @@
-"""Video of a 3D face that speaks and acts a written dialogue or a voice recording."""
+"""Video of a 3D face that speaks and acts a written dialogue or a voice recording.
+
+>>> import talkinghead
+>>> talkinghead.say("Hello there.", "hello.mp4", talkinghead.Options(emotion="joy"))
+
+Each name is imported on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from talkinghead.api import render_script, say, still, write
+    from talkinghead.errors import TalkingHeadError
+    from talkinghead.loading import parse
+    from talkinghead.options import Options
+    from talkinghead.performance import Performance
+    from talkinghead.render.workshop import Workshop
+
+__version__ = "0.1.0"
+__all__ = [
+    "Options",
+    "Performance",
+    "TalkingHeadError",
+    "Workshop",
+    "parse",
+    "render_script",
+    "say",
+    "still",
+    "write",
+]
+
+_MODULES = {
+    "Options": "options",
+    "Performance": "performance",
+    "TalkingHeadError": "errors",
+    "Workshop": "render.workshop",
+    "parse": "loading",
+}
+"""Where the names are that are not in `api`."""
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'talkinghead' has no attribute '{name}'")
+        return getattr(import_module(f"talkinghead.{_MODULES.get(name, 'api')}"), name)

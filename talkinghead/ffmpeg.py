@@ -3,7 +3,9 @@
 import re
 import subprocess
 import tempfile
+from collections import deque
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -13,6 +15,19 @@ from talkinghead.errors import TalkingHeadError
 
 _PIPE_BYTES = 1 << 20
 """Linux's usual ceiling. With the default of 64 kB a frame costs 60 context switches."""
+_BLOCKS_AHEAD = 4
+
+
+def ffmpeg_program() -> str:
+    """Return the path of the ffmpeg that imageio ships or finds."""
+    from imageio_ffmpeg import get_ffmpeg_exe
+
+    try:
+        return get_ffmpeg_exe()
+    except RuntimeError as error:
+        raise TalkingHeadError(
+            "ffmpeg is missing: reinstall imageio-ffmpeg, or put ffmpeg on the PATH"
+        ) from error
 
 
 def local(path: Path) -> str:
@@ -24,14 +39,7 @@ class Ffmpeg:
     """One ffmpeg process with pipes. Leaving the `with` block ends it."""
 
     def __init__(self, arguments: Sequence[str], *, log_level: str = "error") -> None:
-        from imageio_ffmpeg import get_ffmpeg_exe
-
-        try:
-            program = get_ffmpeg_exe()
-        except RuntimeError as error:
-            raise TalkingHeadError(
-                "ffmpeg is missing: reinstall imageio-ffmpeg, or put ffmpeg on the PATH"
-            ) from error
+        program = ffmpeg_program()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by __exit__)
         self._process = subprocess.Popen(
             [program, "-hide_banner", "-nostdin", "-nostats", "-y", "-v", log_level, *arguments],
@@ -90,9 +98,21 @@ class Ffmpeg:
         return TalkingHeadError(f"ffmpeg stopped before it had finished ({cause}); run again")
 
 
-def run_ffmpeg(arguments: Sequence[str], data: Iterable[bytes | memoryview] = ()) -> None:
-    """Run ffmpeg to its end, with `data` as `pipe:0`."""
-    with Ffmpeg(arguments) as ffmpeg:
-        for block in data:
-            ffmpeg.write(block)
-        ffmpeg.finish()
+def run_ffmpeg(arguments: Sequence[str], data: Iterable[bytes | memoryview] = ()) -> bytes:
+    """Run ffmpeg to its end with `data` as `pipe:0`, and return what it sent to `pipe:1`.
+
+    `data` is made on the calling thread while another sends it, so drawing overlaps encoding.
+    """
+    # ffmpeg is ended first, which frees the threads that wait on its pipes.
+    with ThreadPoolExecutor(1) as reader, ThreadPoolExecutor(1) as writer:  # noqa: SIM117
+        with Ffmpeg(arguments) as ffmpeg:
+            output = reader.submit(ffmpeg.output.read)
+            sending: deque[Future[None]] = deque()
+            for block in data:
+                sending.append(writer.submit(ffmpeg.write, block))
+                if len(sending) > _BLOCKS_AHEAD:
+                    sending.popleft().result()
+            for sent in sending:
+                sent.result()
+            ffmpeg.finish()
+            return output.result()

@@ -1,8 +1,12 @@
 """Reading users' text files, and writing outputs whole or not at all."""
 
+import errno
+import hashlib
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from uuid import uuid4
 
@@ -14,8 +18,9 @@ def read_bytes(path: Path, *, limit_bytes: int = MAX_SCRIPT_BYTES) -> bytes:
     """Return a user's file, refusing one that is missing, unreadable or past the limit."""
     try:
         with path.open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > limit_bytes
-            data = b"" if too_large else file.read(limit_bytes + 1)
+            size = os.fstat(file.fileno()).st_size  # A pipe's is 0.
+            too_large = size > limit_bytes
+            data = b"" if too_large else file.read((size or limit_bytes) + 1)
     except OSError as error:
         raise TalkingHeadError(f"{path}: cannot read it: {error.strerror}") from error
     if too_large or len(data) > limit_bytes:
@@ -43,3 +48,38 @@ def written_whole(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the system's refusals while writing `path` into messages."""
+    try:
+        yield
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        remedy = "free some space and run again" if full else "choose another place for it"
+        cause = error.strerror or error
+        raise TalkingHeadError(f"{path}: cannot write it: {cause}; {remedy}") from error
+
+
+def check_writable(path: Path) -> None:
+    """Refuse, before slow work and leaving nothing behind, a place where no file can be made."""
+    with explained(path):
+        if path.is_dir():
+            raise TalkingHeadError(f"{path}: it is a folder; name a file in it")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise TalkingHeadError(f"{path}: it is read-only; choose another name")
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+def file_digest(path: Path) -> str:
+    """Return a digest of a file's contents. It is read again only if it has changed."""
+    status = path.stat()
+    return _digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=256)
+def _digest(path: Path, *stamp: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -11,6 +11,7 @@ from talkinghead.errors import TalkingHeadError, did_you_mean
 from talkinghead.limits import MAX_FPS, MAX_SIDE_PX
 from talkinghead.resources import lexicon_table
 
+FilePath = str | os.PathLike[str]
 Quality = Literal["draft", "standard", "best"]
 Shading = Literal["smooth", "flat", "wireframe"]
 Layout = Literal["beside", "inset"]
@@ -25,19 +26,17 @@ _NTSC_RATES = (24, 30, 48, 60, 120)
 class Options:
     """How to perform and film a script. Making one checks it. Paths are from the working folder."""
 
-    # For speakers and lines to which the script gives none of their own.
-    face: str | None = None
-    """A built-in face's name, or an avatar file."""
-    voice: str | None = None
-    """A voice's name, or a Piper model file."""
+    face: str | Sequence[str] | None = None
+    """A built-in face or an avatar file: one for each actor in turn, or as "ACTOR=FACE"."""
+    voice: str | Sequence[str] | None = None
+    """A voice's name or a Piper model file, given in the same ways."""
     emotion: str | None = None
-    """As in a direction: "joy" or "joy 60%"."""
+    """For lines with none of their own, as in a direction: "joy" or "joy 60%"."""
     shot: str | None = None
     """A name from `lexicon/shots.toml`; with none, the camera cuts by itself."""
-
     rate: float = 1.0
     """Multiplies every rate of speech."""
-    use: Sequence[str | os.PathLike[str]] = ()
+    use: FilePath | Sequence[FilePath] = ()
     """Files of definitions to read before the script."""
     seed: int = 0
     fps: float = 30.0
@@ -53,7 +52,8 @@ class Options:
 
     size: tuple[int, int] = (1280, 720)
     """Width and height in pixels."""
-    quality: Quality = "standard"
+    quality: FilePath = str | os.PathLike[str]
+Quality = "standard"
     shading: Shading = "smooth"
     captions: Captions = "none"
     """Captions in a video: as a stream that players can turn off, or burned into the picture."""
@@ -87,7 +87,10 @@ class Options:
         self._choose("shading", get_args(Shading))
         self._choose("captions", get_args(Captions))
         object.__setattr__(self, "fps", float(exact_fps(self.fps)))
-        object.__setattr__(self, "use", tuple(Path(path) for path in self.use))
+
+    @property
+    def use_paths(self) -> list[Path]:
+        return as_paths(self.use)
 
     def _choose(self, option: str, known: Collection[str]) -> None:
         value = getattr(self, option)
@@ -97,6 +100,12 @@ class Options:
             hint = did_you_mean(value, known) or f"; choose from {', '.join(known)}"
             raise TalkingHeadError(f"unknown {option} '{value}'{hint}")
         object.__setattr__(self, option, value.lower())
+
+
+def as_paths(paths: FilePath | Sequence[FilePath]) -> list[Path]:
+    """Return one path or several as a list."""
+    several = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [Path(os.path.expanduser(path)) for path in several]  # noqa: PTH111 (never raises)
 
 
 def exact_fps(fps: float) -> Fraction:

@@ -15,3 +15,5 @@ class Performance:
     soundtrack: Soundtrack
     sources: tuple[Path, ...] = ()
     """The files that it was made from, which no output may replace."""
+    has_music: bool = False
+    """Whether the sound is a finished mix, to which the scenes' music must not be added again."""

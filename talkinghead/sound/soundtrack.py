@@ -1,8 +1,5 @@
 """The sound of a performance: clips on a timeline, kept on disk and mixed a block at a time."""
 
-import tempfile
-import threading
-import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -10,11 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from talkinghead.arrays import Floats
+from talkinghead.arrays import Flags, Floats, Ints
 from talkinghead.sound.decode import BLOCK_SAMPLES, Recording, decode, open_recording
 from talkinghead.sound.music import music_bed
+from talkinghead.spool import Spool
 
 _SILENT_RATE_HZ = 22050
+_KNEE = 0.95
+"""The level above which a sum of sounds is rounded off."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class _Clip:
     channels: int
     blocks: Callable[[int], Iterator[Floats]]
     """Given a rate in Hz, yields (samples, channels)."""
+    recording: Recording | None = None
+    is_music: bool = False
 
 
 class Soundtrack:
@@ -34,21 +36,20 @@ class Soundtrack:
     """
 
     def __init__(self) -> None:
-        self.recordings: list[Recording] = []
-        """The files that are in the mix, music included."""
         self._clips: list[_Clip] = []
-        self._spool = _Spool()
+        self._spool = Spool()
 
     def add_samples(self, samples: Floats, rate_hz: int, start_s: float) -> None:
         """Add synthesized speech, (samples,) between -1 and 1."""
-        read = partial(self._spool.read, self._spool.append(samples), len(samples), rate_hz)
+        place = self._spool.append(np.asarray(samples, np.float32).tobytes())
+        read = partial(_spooled, self._spool, place, rate_hz)
         self._clips.append(_Clip(start_s, start_s + len(samples) / rate_hz, rate_hz, 1, read))
 
     def add_recording(self, path: Path, start_s: float = 0.0) -> Recording:
         """Add the whole of a file's sound, as it is."""
         recording = open_recording(path)
-        end_s = start_s + recording.duration_s
-        self._add_file(recording, start_s, end_s, lambda rate_hz: decode(path, rate_hz=rate_hz))
+        shape = start_s, start_s + recording.duration_s, recording.rate_hz, recording.channels
+        self._clips.append(_Clip(*shape, lambda hz: decode(recording.path, rate_hz=hz), recording))
         return recording
 
     def add_music(
@@ -58,7 +59,19 @@ class Soundtrack:
         recording = open_recording(path)
         spans_s = sorted((begin - start_s, end - start_s) for begin, end in speech_s)
         bed = partial(music_bed, recording, end_s - start_s, spans_s)
-        self._add_file(recording, start_s, end_s, bed)
+        shape = start_s, end_s, recording.rate_hz, recording.channels
+        self._clips.append(_Clip(*shape, bed, recording, is_music=True))
+
+    def without_music(self) -> "Soundtrack":
+        """Return a new soundtrack that has all the other sounds."""
+        speech = Soundtrack()
+        speech._clips = [clip for clip in self._clips if not clip.is_music]
+        return speech
+
+    @property
+    def recordings(self) -> list[Recording]:
+        """The files that are in the mix, music included."""
+        return [clip.recording for clip in self._clips if clip.recording]
 
     @property
     def rate_hz(self) -> int:
@@ -84,43 +97,18 @@ class Soundtrack:
             mix = np.zeros((min(BLOCK_SAMPLES, last - position), channels), np.float32)
             while waiting and round(waiting[-1].start_s * rate_hz) < position + len(mix):
                 playing.append(_Playback(waiting.pop(), rate_hz))
-            playing = [playback for playback in playing if playback.add_to(mix, position)]
-            yield _limited(mix) if len(self._clips) > 1 else mix
-
-    def _add_file(
-        self,
-        recording: Recording,
-        start_s: float,
-        end_s: float,
-        blocks: Callable[[int], Iterator[Floats]],
-    ) -> None:
-        self.recordings.append(recording)
-        self._clips.append(_Clip(start_s, end_s, recording.rate_hz, recording.channels, blocks))
+            layers = np.zeros(len(mix), np.int32)
+            playing = [playback for playback in playing if playback.add_to(mix, layers, position)]
+            yield _limited(mix, layers > 1)
 
 
-class _Spool:
-    """A temporary file of samples, which goes when nothing refers to it."""
+def _spooled(spool: Spool, place: range, stored_hz: int, rate_hz: int) -> Iterator[Floats]:
+    samples = np.frombuffer(spool.read(place), np.float32)
+    if rate_hz != stored_hz:
+        import soxr
 
-    def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed by the finalizer)
-        self._lock = threading.Lock()
-        weakref.finalize(self, self._file.close)
-
-    def append(self, samples: Floats) -> int:
-        with self._lock:
-            offset = self._file.seek(0, 2)
-            self._file.write(np.asarray(samples, np.float32).tobytes())
-        return offset
-
-    def read(self, offset: int, count: int, stored_hz: int, rate_hz: int) -> Iterator[Floats]:
-        with self._lock:
-            self._file.seek(offset)
-            samples = np.frombuffer(self._file.read(4 * count), np.float32)
-        if rate_hz != stored_hz:
-            import soxr
-
-            samples = soxr.resample(samples, stored_hz, rate_hz)
-        yield samples[:, None]
+        samples = soxr.resample(samples, stored_hz, rate_hz)
+    yield samples[:, None]
 
 
 class _Playback:
@@ -131,8 +119,8 @@ class _Playback:
         self._position = round(clip.start_s * rate_hz)
         self._block: Floats = np.zeros((0, clip.channels), np.float32)
 
-    def add_to(self, mix: Floats, mix_position: int) -> bool:
-        """Add what falls within `mix`, and return whether the clip goes on after it."""
+    def add_to(self, mix: Floats, layers: Ints, mix_position: int) -> bool:
+        """Add what falls within `mix`, count it in `layers`, and return whether there is more."""
         while True:
             offset = self._position - mix_position
             begin, end = max(offset, 0), min(offset + len(self._block), len(mix))
@@ -140,6 +128,7 @@ class _Playback:
                 part = self._block[begin - offset : end - offset]
                 # Mono goes to both front channels; more channels keep their places.
                 mix[begin:end, : max(2, part.shape[1])] += part
+                layers[begin:end] += 1
             if offset + len(self._block) > len(mix):
                 return True
             self._position += len(self._block)
@@ -149,12 +138,9 @@ class _Playback:
             self._block = following
 
 
-_KNEE = 0.95
-
-
-def _limited(mix: Floats) -> Floats:
+def _limited(mix: Floats, piled_up: Flags) -> Floats:
     """Round off the peaks where sounds pile up, which would otherwise clip."""
     excess = np.abs(mix) - _KNEE
-    loud = excess > 0
+    loud = (excess > 0) & piled_up[:, None]
     mix[loud] = np.sign(mix[loud]) * (_KNEE + (1 - _KNEE) * np.tanh(excess[loud] / (1 - _KNEE)))
     return mix

@@ -1,0 +1,49 @@
+# `make demo` and `make test` each work alone in a fresh clone. See docs/install.md.
+PYTHON ?= python3
+BIN := .venv/bin
+BUILD_INPUTS := pyproject.toml tools/build_hook.py $(wildcard tools/bake/*.py)
+export PYTHON
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
+
+.PHONY: demo install test lint dist clean system system-for-tests
+
+demo: install
+	$(BIN)/talkinghead render examples/breakfast.talk -o out/demo.mp4
+
+install: .venv/.installed
+
+test: lint
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+dist: | $(BIN)/pip system
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+	@ls dist/*.whl
+
+clean:
+	rm -rf .venv dist out talkinghead/baked
+
+system:
+	@tools/system_packages.sh
+
+system-for-tests: system
+	@tools/system_packages.sh test
+
+$(BIN)/pip: | system
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "talkinghead needs Python 3.11 or later. Install one, then: make PYTHON=python3.11"; \
+		exit 2; }
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: $(BUILD_INPUTS) | $(BIN)/pip system
+	$(BIN)/pip install --editable .
+	@touch $@
+
+.venv/.installed-dev: $(BUILD_INPUTS) | $(BIN)/pip system-for-tests
+	$(BIN)/pip install --editable '.[dev]'
+	@touch $@ .venv/.installed

@@ -1,0 +1,5 @@
+"""`python -m talkinghead`."""
+
+from talkinghead.cli import main
+
+raise SystemExit(main())

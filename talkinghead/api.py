@@ -1,0 +1,95 @@
+"""The public functions. The command is a thin caller of these.
+
+In each, `outputs` is a path or several, whose suffixes pick the formats; `progress` is called with
+(stage, done, total), perhaps on another thread, and may raise to cancel; and a `workshop` saves
+starting OpenGL again. Call them on the main thread if an output is a picture or a video.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from talkinghead import sources
+from talkinghead.errors import TalkingHeadError
+from talkinghead.loading import empty_script, file_script, plain_script
+from talkinghead.options import FilePath, Options, as_paths
+from talkinghead.performance import Performance
+from talkinghead.pipeline import produce
+from talkinghead.progress import Progress, no_progress
+from talkinghead.render.workshop import Workshop
+from talkinghead.script.model import Script
+
+Outputs = FilePath | Sequence[FilePath]
+
+
+def say(
+    text: str,
+    outputs: Outputs = (),
+    options: Options = Options(),
+    *,
+    progress: Progress = no_progress,
+    workshop: Workshop | None = None,
+) -> Performance:
+    """Speak plain text, in which every character is meant."""
+    return render_script(
+        plain_script(text, options), outputs, options, progress=progress, workshop=workshop
+    )
+
+
+def render_script(
+    script: FilePath | Script,
+    outputs: Outputs = (),
+    options: Options = Options(),
+    *,
+    audio: FilePath | None = None,
+    progress: Progress = no_progress,
+    workshop: Workshop | None = None,
+) -> Performance:
+    """Perform a script, or draw stored tracks (`.json`) with `audio` as their sound."""
+    recording = as_paths(audio)[0] if audio else None
+    if not isinstance(script, Script):
+        (path,) = as_paths(script)
+        if path.suffix.lower() == ".json":
+            stored = sources.stored(path, recording, options)
+            return write(stored, outputs, options, progress=progress, workshop=workshop)
+        script = file_script(path, options)
+    if recording:
+        raise TalkingHeadError("audio goes with stored tracks; in a script, write (audio FILE)")
+    perform = partial(sources.performed, script, options)
+    return produce(perform, script.files, as_paths(outputs), options, progress, workshop)
+
+
+def still(
+    outputs: Outputs,
+    options: Options = Options(),
+    *,
+    script: FilePath | Script | None = None,
+    at_s: float = 0.0,
+    viseme: str | None = None,
+    actions: Mapping[str, float] | None = None,
+    progress: Progress = no_progress,
+    workshop: Workshop | None = None,
+) -> Performance:
+    """Draw a script's frame at a time, or a face that holds an emotion, a viseme and actions."""
+    if script is None:
+        if at_s:
+            raise TalkingHeadError("a time needs a script to be a time in")
+        pose = sources.posed(empty_script(options), options, viseme, actions or {})
+        return write(pose, outputs, options, progress=progress, workshop=workshop)
+    if viseme or actions:
+        raise TalkingHeadError("a still is of a script or of a pose; leave one of them out")
+    moment = replace(options, from_s=at_s, to_s=at_s + 1e-6)
+    return render_script(script, outputs, moment, progress=progress, workshop=workshop)
+
+
+def write(
+    performance: Performance,
+    outputs: Outputs,
+    options: Options = Options(),
+    *,
+    progress: Progress = no_progress,
+    workshop: Workshop | None = None,
+) -> Performance:
+    """Write a performance that one of the other functions returned, or that you have changed."""
+    paths = as_paths(outputs)
+    return produce(lambda _: performance, performance.sources, paths, options, progress, workshop)

@@ -1,0 +1,107 @@
+"""The `talkinghead` command. A subcommand is a module here and a row in COMMANDS.
+
+The module has `add_arguments(parser)` and `run(arguments)`, and imports heavy things inside `run`.
+"""
+
+import argparse
+import errno
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from talkinghead import __version__
+from talkinghead.errors import TalkingHeadError, did_you_mean
+
+COMMANDS = {
+    "say": ("say", "speak a piece of text"),
+    "render": ("render", "perform scripts, or draw stored tracks"),
+    "still": ("still", "draw one picture, of a script or of a pose"),
+    "check": ("check", "show who says what in scripts, and any errors"),
+    "list": ("listing", "list faces, voices, emotions and other names"),
+    "doctor": ("doctor", "test the installation, and say how to mend it"),
+}
+"""Each command's module and summary."""
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+_EXAMPLES = """examples:
+  talkinghead say "Hello there." -o hello.mp4
+  talkinghead render scene.talk -o scene.mp4 -o scene.srt
+  talkinghead render --help"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    if argv is None:
+        _set_up_process()
+    try:
+        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+        from talkinghead.cli.console import notices_shown
+
+        with notices_shown(quiet=getattr(arguments, "quiet", False)):
+            arguments.run(arguments)
+            sys.stdout.flush()
+    except TalkingHeadError as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        return _fail("stopped", INTERRUPTED)
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except MemoryError:
+        return _fail("out of memory; try a smaller --size, fewer --jobs or a shorter script")
+    except OSError as error:
+        remedy = "; free some space and run again" if error.errno == errno.ENOSPC else ""
+        return _fail(f"{error.filename or 'talkinghead'}: {error.strerror or error}{remedy}")
+    return 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise TalkingHeadError(f"{self.prog}: {message}\nSee '{self.prog} --help'.")
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    """Import only the command that is named."""
+    if not words or words[0] not in COMMANDS:
+        _explain(words)
+    module_name, summary = COMMANDS[words[0]]
+    module = import_module(f"{__name__}.{module_name}")
+    parser = _Parser(f"talkinghead {words[0]}", description=summary, allow_abbrev=False)
+    module.add_arguments(parser)
+    parser.set_defaults(run=module.run)
+    return parser.parse_intermixed_args(words[1:])
+
+
+def _explain(words: list[str]) -> NoReturn:
+    if words and not words[0].startswith("-"):
+        hint = did_you_mean(words[0], COMMANDS) or f"; choose from {', '.join(COMMANDS)}"
+        raise TalkingHeadError(f"talkinghead: unknown command '{words[0]}'{hint}")
+    parser = _Parser(
+        "talkinghead",
+        description="Makes video of a 3D face that speaks and acts a script or a recording.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"talkinghead {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, (_, summary) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args(words or ["--help"])
+    parser.error("name a command")
+
+
+def _set_up_process() -> None:
+    # Our matrices are small: BLAS threads would only spin, on cores that others need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _fail(message: str, status: int = BAD_INPUT) -> int:
+    print(message, file=sys.stderr)
+    return status

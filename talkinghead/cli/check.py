@@ -1,0 +1,40 @@
+"""`talkinghead check SCRIPT...`."""
+
+import argparse
+
+from talkinghead.cli.batch import Input, find_inputs, for_each
+from talkinghead.cli.options import add_casting, options_from
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scripts", nargs="+", metavar="SCRIPT", help="files, folders or patterns")
+    add_casting(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from talkinghead.loading import file_script
+    from talkinghead.script.load import SCRIPT_SUFFIXES
+    from talkinghead.script.report import describe
+
+    options, inputs = options_from(arguments), find_inputs(arguments.scripts, SCRIPT_SUFFIXES)
+
+    def check(item: Input) -> None:
+        if item.path.suffix.lower() == ".json":
+            print(_describe_tracks(item))
+            return
+        from talkinghead.animation.scheduling.schedule import rehearse
+
+        script = file_script(item.path, options, quick=True)
+        length_s = round(rehearse(script, options))
+        print(describe(script).rstrip())
+        print(f"{item.path}: no errors; about {length_s // 60}:{length_s % 60:02} long")
+
+    for_each(inputs, check)
+
+
+def _describe_tracks(item: Input) -> str:
+    from talkinghead.export.tracks_reader import read_tracks
+
+    tracks = read_tracks(item.path)
+    length = f"{tracks.duration_s:.2f} s at {tracks.fps:.5g} fps"
+    return f"{item.path}: no errors; tracks of {', '.join(tracks.actors)}, {length}"

@@ -1,0 +1,91 @@
+"""`talkinghead list WHAT`: one a line, name first. A list is a function and a row in LISTS."""
+
+import argparse
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from talkinghead.errors import TalkingHeadError, did_you_mean
+from talkinghead.options import Options
+from talkinghead.resources import lexicon_table
+
+Row = tuple[str, str]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("what", metavar="WHAT", help=", ".join(LISTS))
+    parser.add_argument(
+        "--use", action="append", default=[], metavar="FILE", help="with this file's definitions"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    what = arguments.what.lower()
+    if what not in LISTS:
+        hint = did_you_mean(what, LISTS) or f"; choose from {', '.join(LISTS)}"
+        raise TalkingHeadError(f"there is no list of '{arguments.what}'{hint}")
+    rows = list(LISTS[what](Options(use=arguments.use)))
+    width = max((len(name) for name, _ in rows), default=0)
+    for name, description in rows:
+        print(f"{name:<{width}}  {description}".rstrip())
+
+
+def _faces(options: Options) -> Iterator[Row]:
+    from talkinghead.script.casting import people
+
+    for person in people().values():
+        face = person.face
+        yield person.name, f"{face['sex']}, {float(face['age']):.0f}; voice {person.voice}"
+
+
+def _voices(options: Options) -> Iterator[Row]:
+    from talkinghead.speech.synthesis.catalogue import voices
+    from talkinghead.speech.synthesis.store import is_ready
+
+    for name, voice in voices().items():
+        state = "" if is_ready(voice) else " (downloaded on first use)"
+        yield name, f"{voice.sex}; {voice.description}{state}"
+
+
+def _emotions(options: Options) -> Iterator[Row]:
+    from talkinghead.script.load import load_lexicon
+
+    emotions = load_lexicon(options.use_paths).emotions.values()
+    for emotion in sorted(emotions, key=lambda emotion: (bool(emotion.alias_of), emotion.name)):
+        yield emotion.name, f"like {emotion.alias_of}" if emotion.alias_of else emotion.help
+
+
+def _visemes(options: Options) -> Iterator[Row]:
+    postures = lexicon_table("visemes")["postures"]
+    return ((name, " ".join(phones)) for name, phones in postures.items())
+
+
+def _actions(options: Options) -> Iterator[Row]:
+    from talkinghead.channels import actions
+
+    for name, action in actions().items():
+        sides = ", .left or .right" if action.sided else ""
+        yield name, f"{action.help} ({action.low:g} to {action.high:g}{sides})"
+
+
+def _formats(options: Options) -> Iterator[Row]:
+    from talkinghead.export.formats import FORMATS
+
+    return ((format_.suffix, format_.help) for format_ in FORMATS)
+
+
+def _table(name: str, options: Options) -> Iterator[Row]:
+    return ((key, entry.get("help", "")) for key, entry in lexicon_table(name).items())
+
+
+LISTS: dict[str, Callable[[Options], Iterable[Row]]] = {
+    "faces": _faces,
+    "voices": _voices,
+    "emotions": _emotions,
+    "visemes": _visemes,
+    "actions": _actions,
+    "features": partial(_table, "conformation"),
+    "shots": partial(_table, "shots"),
+    "backgrounds": partial(_table, "backdrops"),
+    "lighting": partial(_table, "lighting"),
+    "formats": _formats,
+}

@@ -1,0 +1,116 @@
+"""The flags that commands share. Each one's `dest` is a field of Options."""
+
+import argparse
+import math
+import re
+from dataclasses import fields
+from fractions import Fraction
+from functools import reduce
+
+from talkinghead.options import Options
+
+NAMED_SIZES = {
+    "360p": (640, 360),
+    "480p": (854, 480),
+    "720p": (1280, 720),
+    "1080p": (1920, 1080),
+    "4k": (3840, 2160),
+    "landscape": (1280, 720),
+    "portrait": (720, 1280),
+    "square": (1080, 1080),
+}
+
+
+def add_outputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        dest="outputs",
+        action="append",
+        required=True,
+        metavar="FILE",
+        help="a file to write; repeat it for more. The suffix picks the format: see 'list formats'",
+    )
+
+
+def add_casting(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Add the flags that change how a script is read."""
+    group = parser.add_argument_group("acting", argument_default=argparse.SUPPRESS)
+    add = group.add_argument
+    add(
+        "--face", action="append", metavar="NAME|FILE", help="for each actor in turn, or ACTOR=NAME"
+    )
+    add("--voice", action="append", metavar="NAME|FILE", help="likewise; a file is a Piper model")
+    add("--emotion", metavar="NAME", help="for lines that have none: joy, or 'joy 60%%'")
+    add("--rate", type=share, metavar="R", help="speed of speech: 0.5 or 50%% is half")
+    add("--use", action="append", metavar="FILE", help="read definitions from this file first")
+    add("--seed", type=int, metavar="N", help="another take of the same script (default 0)")
+    return group
+
+
+def add_options(parser: argparse.ArgumentParser, *, excerpt: bool = True) -> None:
+    """Add every shared flag."""
+    add_casting(parser)
+
+    add = parser.add_argument_group("set", argument_default=argparse.SUPPRESS).add_argument
+    add("--shot", metavar="NAME", help="hold one framing, such as close, medium or mouth")
+    add("--background", metavar="WHAT", help="a name, a colour, a picture file or 'transparent'")
+    add("--lighting", metavar="NAME", help="such as portrait or even")
+    add("--slide", metavar="FILE", help="a picture to show with the speaker")
+    add("--layout", metavar="beside|inset", help="where the speaker goes while there is a slide")
+    add("--logo", metavar="FILE", help="a picture for the top right corner")
+    add("--music", metavar="FILE", help="looped, and ducked under speech")
+    add("--captions", metavar="stream|burn", help="put captions in the video, or in its picture")
+    add("--labels", action="store_true", help="show the speakers' names")
+
+    add = parser.add_argument_group("picture", argument_default=argparse.SUPPRESS).add_argument
+    add("--size", type=size, metavar="WxH", help="or 1080p, portrait, square (default 1280x720)")
+    add("--fps", type=frame_rate, metavar="N", help="such as 12, 24, 25, 29.97 or 60 (default 30)")
+    add("--quality", metavar="draft|standard|best", help="speed against finish (default standard)")
+    add("--shading", metavar="smooth|flat|wireframe", help="(default smooth)")
+    if excerpt:
+        add("--from", dest="from_s", type=seconds, metavar="TIME", help="start at 12.5 or 1:30")
+        add("--to", dest="to_s", type=seconds, metavar="TIME", help="and end at this time")
+
+    add = parser.add_argument_group("running", argument_default=argparse.SUPPRESS).add_argument
+    add("--no-cache", dest="cache", action="store_false", help="speak and draw everything afresh")
+    add("--jobs", type=int, metavar="N", help="processes that draw (default: as the cores allow)")
+    add("-q", "--quiet", action="store_true", default=False, help="show only warnings and errors")
+
+
+def options_from(arguments: argparse.Namespace) -> Options:
+    names = {field.name for field in fields(Options)}
+    return Options(**{name: value for name, value in vars(arguments).items() if name in names})
+
+
+def size(text: str) -> tuple[int, int]:
+    if text.lower() in NAMED_SIZES:
+        return NAMED_SIZES[text.lower()]
+    if match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text):
+        return int(match[1]), int(match[2])
+    raise argparse.ArgumentTypeError(f"'{text}' is not like 1280x720, or {', '.join(NAMED_SIZES)}")
+
+
+def seconds(text: str) -> float:
+    match = re.fullmatch(r"\s*((?:\d+:){0,2}(?:\d+\.?\d*|\.\d+))\s*(s|ms)?\s*", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a time like 12.5 or 1:30")
+    time_s = reduce(lambda larger, part: 60 * larger + part, map(float, match[1].split(":")))
+    return time_s / 1000 if match[2] == "ms" else time_s
+
+
+def frame_rate(text: str) -> float:
+    try:
+        return float(Fraction(text) if "/" in text else text)
+    except (ValueError, ArithmeticError):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number like 30 or 29.97") from None
+
+
+def share(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number like 0.5 or 50%")
+    return value

@@ -1,0 +1,70 @@
+"""Dresses the set: the options that replace what scenes say, and the scenes' music."""
+
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from talkinghead.options import Options, as_paths
+from talkinghead.performance import Performance
+from talkinghead.render.backdrop import resolve_background
+from talkinghead.render.film import scene_pictures
+from talkinghead.render.pictures import read_picture
+from talkinghead.sound.decode import open_recording
+from talkinghead.tracks import Scene
+
+
+def dress(performance: Performance, options: Options) -> Performance:
+    """Return the performance in the set that the options ask for, with its music mixed in."""
+    scenes = tuple(_overridden(scene, options) for scene in performance.tracks.scenes)
+    tracks = replace(performance.tracks, scenes=scenes)
+    if performance.has_music and not options.music:
+        return replace(performance, tracks=tracks)
+    speech_s = [(w.start_s, w.end_s) for a in tracks.actors.values() for w in a.words or a.phones]
+    speech_s += [(line.start_s, line.end_s) for line in tracks.lines]
+    starts = [next(same) for _, same in groupby(scenes, key=lambda scene: scene.music)]
+    ends_s = [min(scene.start_s, tracks.duration_s) for scene in starts[1:]] + [tracks.duration_s]
+    soundtrack = performance.soundtrack.without_music()
+    for scene, end_s in zip(starts, ends_s, strict=True):
+        if scene.music and scene.start_s < end_s:
+            soundtrack.add_music(Path(scene.music), scene.start_s, end_s, speech_s)
+    return replace(performance, tracks=tracks, soundtrack=soundtrack)
+
+
+def check_set(options: Options) -> None:
+    """Refuse a picture or music, among the options, that cannot be read."""
+    scene = _overridden(Scene(), options)
+    for path in scene_pictures(scene):
+        read_picture(path)
+    if scene.music:
+        open_recording(Path(scene.music))
+
+
+def option_files(options: Options) -> list[Path]:
+    return [*options.use_paths, *_files(_overridden(Scene(), options))]
+
+
+def set_files(performance: Performance) -> list[Path]:
+    """Return the files that a performance shows or plays."""
+    shown = [path for scene in performance.tracks.scenes for path in _files(scene)]
+    return shown + [recording.path for recording in performance.soundtrack.recordings]
+
+
+def _files(scene: Scene) -> list[Path]:
+    return scene_pictures(scene) + ([Path(scene.music)] if scene.music else [])
+
+
+def _overridden(scene: Scene, options: Options) -> Scene:
+    def file(option: str | None, otherwise: str | None) -> str | None:
+        return str(as_paths(option)[0].absolute()) if option else otherwise
+
+    return replace(
+        scene,
+        background=resolve_background(options.background)
+        if options.background
+        else scene.background,
+        lighting=options.lighting or scene.lighting,
+        layout=options.layout or scene.layout,
+        slide=file(options.slide, scene.slide),
+        logo=file(options.logo, scene.logo),
+        music=file(options.music, scene.music),
+    )

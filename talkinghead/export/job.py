@@ -1,0 +1,72 @@
+"""What an exporter is given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from talkinghead.arrays import Floats, Pixels
+from talkinghead.captions import Cue, cues
+from talkinghead.excerpt import excerpt, frames_between, within
+from talkinghead.options import Options
+from talkinghead.performance import Performance
+from talkinghead.progress import Progress
+from talkinghead.render.workshop import Workshop
+from talkinghead.sound.soundtrack import Soundtrack
+from talkinghead.tracks import Tracks
+
+if TYPE_CHECKING:
+    from talkinghead.render.film import Film
+
+
+@dataclass(frozen=True)
+class Job:
+    """A performance to write out. All that it gives is cut to the excerpt, and starts at 0."""
+
+    performance: Performance
+    options: Options
+    progress: Progress
+    workshop: Workshop
+
+    @cached_property
+    def frames(self) -> range:
+        """Which frames of the whole performance these are."""
+        return frames_between(self.performance.tracks, self.options.from_s, self.options.to_s)
+
+    @property
+    def span_s(self) -> tuple[float, float]:
+        fps = self.performance.tracks.fps
+        return self.frames.start / fps, self.frames.stop / fps
+
+    @cached_property
+    def tracks(self) -> Tracks:
+        whole = self.performance.tracks
+        return whole if len(self.frames) == whole.frame_count else excerpt(whole, self.frames)
+
+    @property
+    def soundtrack(self) -> Soundtrack:
+        """The whole sound, for its rate, channels and recordings."""
+        return self.performance.soundtrack
+
+    def sound(self) -> Iterator[Floats]:
+        """Yield the sound in blocks, (samples, channels)."""
+        return self.soundtrack.blocks(*self.span_s)
+
+    def cues(self, *, names: bool) -> tuple[Cue, ...]:
+        return within(cues(self.performance.tracks, names=names), *self.span_s)
+
+    @cached_property
+    def whole_film(self) -> Film:
+        """The uncut film, of which `frames` are wanted."""
+        from talkinghead.render.film import Film
+
+        return Film.of(self.performance.tracks, self.options)
+
+    def pictures(self) -> Iterator[Pixels]:
+        """Yield every frame, reporting progress."""
+        drawn = self.whole_film.frames(self.workshop.stage(self.options), self.frames)
+        for done, picture in enumerate(drawn, start=1):
+            yield picture
+            self.progress("drawing", done, len(self.frames))

@@ -1,0 +1,34 @@
+"""Words and phones as a Praat TextGrid, with tiers named as Montreal Forced Aligner names them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from praatio.textgrid import IntervalTier, Textgrid
+
+from talkinghead.export.job import Job
+
+
+def write(job: Job, path: Path) -> None:
+    tracks = job.tracks
+    duration_s = round(tracks.duration_s, 4)
+    grid = Textgrid(0, duration_s)
+    for name, actor in tracks.actors.items():
+        prefix = f"{name} - " if len(tracks.actors) > 1 else ""
+        words = [(word.start_s, word.end_s, word.text) for word in actor.words]
+        phones = [(phone.start_s, phone.end_s, phone.symbol) for phone in actor.phones]
+        for tier, entries in (("words", words), ("phones", phones)):
+            grid.addTier(IntervalTier(prefix + tier, _tidy(entries, duration_s), 0, duration_s))
+    grid.save(str(path), format="long_textgrid", includeBlankSpaces=True)
+
+
+def _tidy(
+    entries: Iterable[tuple[float, float, str]], duration_s: float
+) -> list[tuple[float, float, str]]:
+    """Praat takes no interval that overlaps another or has no length."""
+    intervals, free_s = [], 0.0
+    for start_s, end_s, label in sorted(entries):
+        start_s, end_s = max(round(start_s, 4), free_s), min(round(end_s, 4), duration_s)
+        if start_s < end_s:
+            intervals.append((start_s, end_s, label))
+            free_s = end_s
+    return intervals

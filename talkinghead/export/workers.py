@@ -1,0 +1,129 @@
+"""Shares segments between this process and others, each with OpenGL on its own main thread.
+
+The others are plain child processes. `multiprocessing` would import the caller's script again in
+each, and leave them waiting if the parent were killed; these end when their input does.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from queue import SimpleQueue
+from typing import Self
+
+from talkinghead.export.job import Job
+from talkinghead.export.segments import encode_segment
+from talkinghead.render.workshop import Workshop
+
+MAX_PROCESSES = 8
+"""Each holds its own copy of the faces and of OpenGL."""
+PIXELS_TO_REPAY_A_START = 300 * 1280 * 720
+"""A process takes about as long to start as drawing half of this would."""
+
+_Result = tuple[range, bytes | None]
+"""A segment and its stream, or None if the worker failed."""
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def encode_all(job: Job, segments: Sequence[range], keep: Callable[[range, bytes], None]) -> None:
+    """Encode the segments in any order, and hand each to `keep` on this thread."""
+    total, done, unfinished = sum(map(len, segments)), 0, len(segments)
+    waiting, results = deque(segments), SimpleQueue[_Result]()
+
+    def advance(frames: int = 1) -> None:
+        nonlocal done
+        done += frames
+        job.progress("drawing", done, total)
+
+    with ExitStack() as workers:
+        for _ in range(min(_process_count(job, total), len(segments)) - 1):
+            workers.enter_context(_Worker(job, waiting, results))
+        while unfinished:
+            if results.empty() and (frames := next(_taken(waiting), None)):
+                part = job.whole_film.part(frames)
+                keep(frames, encode_segment(part, job.options, job.workshop, advance))
+            else:
+                frames, data = results.get()
+                if data is None:  # Done again here, it either works or fails with its cause.
+                    waiting.appendleft(frames)
+                    continue
+                keep(frames, data)
+                advance(len(frames))
+            unfinished -= 1
+
+
+def _process_count(job: Job, frame_count: int) -> int:
+    pixels = frame_count * job.options.size[0] * job.options.size[1]
+    repaid = 1 + pixels // PIXELS_TO_REPAY_A_START
+    return job.options.jobs or min(usable_cores(), MAX_PROCESSES, repaid)
+
+
+def _taken(waiting: deque[range]) -> Iterator[range]:
+    """Yield segments until none are left, while other threads do the same."""
+    with suppress(IndexError):
+        while True:
+            yield waiting.popleft()
+
+
+class _Worker:
+    """A child process, and the thread that keeps it supplied."""
+
+    def __init__(self, job: Job, waiting: deque[range], results: SimpleQueue[_Result]) -> None:
+        search_path = os.pathsep.join(folder or os.curdir for folder in sys.path)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "PYTHONPATH": search_path, "OPENBLAS_NUM_THREADS": "1"},
+        )
+        self._thread = threading.Thread(target=self._supply, args=(job, waiting, results))
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._process.kill()
+        self._thread.join()
+        with suppress(OSError), self._process:  # Closes its pipes, and waits for it.
+            pass
+
+    def _supply(self, job: Job, waiting: deque[range], results: SimpleQueue[_Result]) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            self._ask(job.options)  # It takes no work until it is ready.
+            for frames in _taken(waiting):
+                data = None
+                try:
+                    data = self._ask(job.whole_film.part(frames))
+                finally:
+                    results.put((frames, data))
+
+    def _ask(self, request: object) -> bytes:
+        assert self._process.stdin and self._process.stdout
+        pickle.dump(request, self._process.stdin)
+        self._process.stdin.flush()
+        return pickle.load(self._process.stdout)
+
+
+def _serve() -> None:
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a library prints is not a reply.
+    options, reply = pickle.load(requests), b""
+    with Workshop() as workshop, suppress(EOFError):
+        workshop.stage(options)
+        while True:
+            pickle.dump(reply, replies)
+            replies.flush()
+            reply = encode_segment(pickle.load(requests), options, workshop)
+
+
+if __name__ == "__main__":
+    _serve()

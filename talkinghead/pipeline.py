@@ -1,0 +1,64 @@
+"""From a source to files: check, perform, dress the set, write."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+from talkinghead.dressing import check_set, dress, option_files, set_files
+from talkinghead.excerpt import frames_between
+from talkinghead.export.formats import check_outputs, format_of
+from talkinghead.export.job import Job
+from talkinghead.export.outputs import write_outputs
+from talkinghead.options import Options
+from talkinghead.performance import Performance
+from talkinghead.progress import Progress
+from talkinghead.render.workshop import Workshop
+
+Perform = Callable[[Progress], Performance]
+
+
+def produce(
+    perform: Perform,
+    sources: Iterable[Path],
+    outputs: Sequence[Path],
+    options: Options,
+    progress: Progress,
+    workshop: Workshop | None = None,
+) -> Performance:
+    """Make a performance and write it to every output, running only the stages that they need.
+
+    What can be refused is refused before `perform`, the slow part, is called.
+    """
+    check_outputs(outputs, [*sources, *option_files(options)], options.size)
+    check_set(options)
+    with ExitStack() as own:
+        workshop = workshop or own.enter_context(Workshop())
+        if any(format_of(path).draws for path in outputs):
+            performance = _alongside(perform, progress, lambda: workshop.stage(options))
+        else:
+            performance = perform(progress)
+        performance = dress(performance, options)
+        check_outputs(outputs, [*performance.sources, *set_files(performance)], options.size)
+        frames_between(performance.tracks, options.from_s, options.to_s)
+        write_outputs(Job(performance, options, progress, workshop), outputs)
+    return performance
+
+
+def _alongside(perform: Perform, progress: Progress, warm_up: Callable[[], object]) -> Performance:
+    """Perform on another thread while this one, which OpenGL must have, warms up."""
+    abandoned = threading.Event()
+
+    def report(stage: str, done: float, total: float) -> None:
+        if abandoned.is_set():
+            raise CancelledError
+        progress(stage, done, total)
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            performance = thread.submit(perform, report)
+            warm_up()
+            return performance.result()
+        finally:
+            abandoned.set()

@@ -1,0 +1,161 @@
+"""Whole frames: the actors from a Stage, in their set, under captions and name labels."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from talkinghead.arrays import Pixels
+from talkinghead.captions import ROW_CHARACTERS, cues, stacked
+from talkinghead.excerpt import changes_within, frame_at, stretches
+from talkinghead.files import file_digest
+from talkinghead.options import Options
+from talkinghead.render.backdrop import TRANSPARENT, is_picture
+from talkinghead.render.layout import MARGIN, Box, Set, build_set
+from talkinghead.render.overlay import Overlay, plate
+from talkinghead.tracks import ActorTrack, Scene, Shot, Tracks
+
+if TYPE_CHECKING:
+    from talkinghead.render.stage import Stage
+
+# Shares of the picture's shorter side.
+CAPTION_SIZE = 0.05
+LABEL_SIZE = 0.04
+NARROW_ROW_CHARACTERS = 32
+"""For portrait and square pictures."""
+
+
+class Caption(NamedTuple):
+    first_frame: int
+    stop_frame: int
+    rows: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Film:
+    """All that decides what the frames look like, apart from the Stage that draws them."""
+
+    tracks: Tracks
+    size: tuple[int, int]
+    captions: tuple[Caption, ...] = ()
+    """In order, and never overlapping."""
+    labels: Literal["top", "bottom"] | None = None
+    """Where actors' names go: burned captions need the bottom for themselves."""
+
+    @classmethod
+    def of(cls, tracks: Tracks, options: Options) -> Film:
+        width = ROW_CHARACTERS if options.size[0] > options.size[1] else NARROW_ROW_CHARACTERS
+        burned = (
+            cues(tracks, names=options.labels, width=width) if options.captions == "burn" else []
+        )
+        captions = tuple(
+            Caption(frame_at(cue.start_s, tracks.fps), frame_at(cue.end_s, tracks.fps), cue.rows)
+            for cue in stacked(burned)
+        )
+        if not options.labels:
+            return cls(tracks, options.size, captions)
+        return cls(tracks, options.size, captions, "top" if captions else "bottom")
+
+    @property
+    def has_alpha(self) -> bool:
+        return any(scene.background == TRANSPARENT for scene in self.tracks.scenes)
+
+    def part(self, frames: range) -> Film:
+        """Return these frames as a film of their own, with nothing that they do not show."""
+        fps, first, count = self.tracks.fps, frames.start, len(frames)
+        shots = changes_within(self.tracks.shots, frames, fps)
+        scenes = changes_within(self.tracks.scenes, frames, fps)
+        shown = dict.fromkeys(name for shot in shots for name in shot.actors)
+        actors = {name: _visible(self.tracks.actors[name], frames) for name in shown}
+        captions = tuple(
+            Caption(max(start - first, 0), min(stop - first, count), rows)
+            for start, stop, rows in self._captions_during(frames)
+        )
+        return replace(
+            self, tracks=Tracks(fps, count, actors, shots, (), scenes), captions=captions
+        )
+
+    def digest(self) -> str:
+        """Return a digest of a `part`, with the contents of the files that it shows."""
+        tracks, digest = self.tracks, hashlib.sha256()
+        scenes = [(replace(scene, music=None), _stamps(scene)) for scene in tracks.scenes]
+        look = (self.size, self.captions, self.labels, tracks.fps, tracks.frame_count)
+        digest.update(repr((look, tracks.shots, scenes)).encode())
+        for name, actor in tracks.actors.items():
+            avatar = "file" in actor.face and file_digest(Path(str(actor.face["file"])))
+            digest.update(repr((name, sorted(actor.face.items()), avatar, actor.place)).encode())
+            for channel, curve in sorted(actor.channels.items()):
+                digest.update(channel.encode() + (curve + 0.0).tobytes())  # -0.0 becomes 0.0.
+        return digest.hexdigest()
+
+    def frames(self, stage: Stage, frames: range | None = None) -> Iterator[Pixels]:
+        """Yield the frames, or some of them. Each is the caller's to keep."""
+        tracks = self.tracks
+        frames = range(tracks.frame_count) if frames is None else frames
+        for scene, scene_frames in stretches(tracks.scenes, frames, tracks.fps):
+            set_ = _set(replace(scene, start_s=0.0), self.size, _stamps(scene))
+            for shot, part in stretches(tracks.shots, scene_frames, tracks.fps):
+                overlays = [*set_.overlays, *self._name_labels(shot, set_.window)]
+                drawn = stage.frames(tracks, part, set_.backdrop)
+                for frame, actors in zip(part, drawn, strict=True):
+                    picture = set_.around(actors)
+                    for overlay in overlays:
+                        overlay.draw_on(picture)
+                    for caption in self._captions_during(range(frame, frame + 1)):
+                        _caption(caption.rows, self.size, set_.caption_width_px).draw_on(picture)
+                    yield picture
+
+    def _captions_during(self, frames: range) -> tuple[Caption, ...]:
+        first = bisect_right(self.captions, frames.start, key=lambda caption: caption.stop_frame)
+        stop = bisect_right(self.captions, frames.stop - 1, key=lambda caption: caption.first_frame)
+        return self.captions[first:stop]
+
+    def _name_labels(self, shot: Shot, window: Box) -> Iterator[Overlay]:
+        if not self.labels:
+            return
+        turn = math.radians(shot.azimuth_deg)
+        places = {name: self.tracks.actors[name].place for name in shot.actors}
+        across = {n: p.x_mm * math.cos(turn) - p.z_mm * math.sin(turn) for n, p in places.items()}
+        margin, share = round(MARGIN * min(window.size)), window.width / max(len(places), 1)
+        for index, name in enumerate(sorted(across, key=across.__getitem__)):
+            label = plate([" ".join(name.split())], LABEL_SIZE * min(self.size), share - 2 * margin)
+            left = margin if len(places) == 1 else round((index + 0.5) * share - label.width / 2)
+            top = margin if self.labels == "top" else window.height - margin - label.height
+            yield Overlay(label, window.left + left, window.top + top)
+
+
+def scene_pictures(scene: Scene) -> list[Path]:
+    """Return the picture files that a scene shows."""
+    background = scene.background if is_picture(scene.background) else None
+    return [Path(file) for file in (background, scene.slide, scene.logo) if file]
+
+
+def _stamps(scene: Scene) -> tuple[str, ...]:
+    return tuple(map(file_digest, scene_pictures(scene)))
+
+
+def _visible(actor: ActorTrack, frames: range) -> ActorTrack:
+    curves = {name: curve[frames.start : frames.stop] for name, curve in actor.channels.items()}
+    moving = {name: curve.astype(np.float32) for name, curve in curves.items() if curve.any()}
+    return ActorTrack(dict(actor.face), moving, place=actor.place)
+
+
+@lru_cache(maxsize=4)
+def _set(scene: Scene, size: tuple[int, int], stamps: tuple[str, ...]) -> Set:
+    """Return a set, built again if its files, whose digests are `stamps`, have changed."""
+    return build_set(scene, size)
+
+
+@lru_cache(maxsize=4)
+def _caption(rows: tuple[str, ...], size: tuple[int, int], width: int) -> Overlay:
+    margin = round(MARGIN * min(size))
+    picture = plate(rows, CAPTION_SIZE * min(size), width - 2 * margin)
+    return Overlay(picture, (width - picture.width) // 2, size[1] - margin - picture.height)

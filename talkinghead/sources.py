@@ -1,0 +1,92 @@
+"""The ways to a Performance: from a script, from stored tracks, or as one held pose."""
+
+import logging
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.loading import empty_script
+from talkinghead.options import Options
+from talkinghead.performance import Performance
+from talkinghead.progress import Progress
+from talkinghead.script.model import Script
+from talkinghead.sound.soundtrack import Soundtrack
+from talkinghead.tracks import Tracks
+
+_log = logging.getLogger(__name__)
+
+
+def performed(script: Script, options: Options, progress: Progress) -> Performance:
+    """Speak and animate a script."""
+    from talkinghead.animation.perform import perform
+
+    for notice in script.notices:
+        if notice.kind != "guess":
+            _log.warning("%s", notice)
+    soundtrack = Soundtrack()
+    return Performance(perform(script, options, soundtrack, progress), soundtrack, script.files)
+
+
+def posed(
+    script: Script, options: Options, viseme: str | None, actions: Mapping[str, float]
+) -> Performance:
+    """Hold one frame of an emotion, a viseme and actions."""
+    from talkinghead.animation.still import hold_pose
+
+    tracks = hold_pose(script, options, viseme=viseme, actions=actions)
+    return Performance(tracks, Soundtrack(), script.files)
+
+
+def stored(path: Path, audio: Path | None, options: Options) -> Performance:
+    """Read stored tracks, and put a recording under them."""
+    from talkinghead.export.tracks_reader import read_tracks
+
+    _refuse_direction(path, options)
+    tracks, soundtrack = read_tracks(path), Soundtrack()
+    if options.shot:
+        tracks = replace(tracks, shots=tuple(replace(s, kind=options.shot) for s in tracks.shots))
+    if options.face:
+        tracks = _recast(tracks, options)
+    if audio:
+        tracks = _held_until(tracks, soundtrack.add_recording(audio).duration_s)
+    return Performance(tracks, soundtrack, (path,), has_music=audio is not None)
+
+
+def _refuse_direction(path: Path, options: Options) -> None:
+    for option in ("voice", "emotion", "rate"):
+        if getattr(options, option) != getattr(Options(), option):
+            raise TalkingHeadError(
+                f"{path}: stored tracks are already acted; to change the {option}, render the script"
+            )
+
+
+def _recast(tracks: Tracks, options: Options) -> Tracks:
+    """Give actors other faces: in turn, or by name as in "Ana=Theo"."""
+    actors, names = dict(tracks.actors), {name.lower(): name for name in tracks.actors}
+    in_turn = iter(tracks.actors)
+    for choice in [options.face] if isinstance(options.face, str) else options.face or ():
+        named, _, face = choice.partition("=")
+        name = names.get(named.strip().lower()) if face else next(in_turn, None)
+        if name is None:
+            raise TalkingHeadError(f"face '{choice}' fits no actor; they are {', '.join(actors)}")
+        (member,) = empty_script(replace(options, face=face or choice)).cast.values()
+        actors[name] = replace(actors[name], face=member.face)
+    return replace(tracks, actors=actors)
+
+
+def _held_until(tracks: Tracks, end_s: float) -> Tracks:
+    """Hold the last pose, if the sound is longer than the tracks, so that none of it is lost."""
+    missing = math.ceil(end_s * tracks.fps - 0.5) - tracks.frame_count
+    if missing <= 0:
+        return tracks
+    actors = {
+        name: replace(
+            actor, channels={k: np.pad(c, (0, missing), "edge") for k, c in actor.channels.items()}
+        )
+        for name, actor in tracks.actors.items()
+    }
+    return replace(tracks, frame_count=tracks.frame_count + missing, actors=actors)
