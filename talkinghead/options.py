@@ -52,8 +52,7 @@ class Options:
 
     size: tuple[int, int] = (1280, 720)
     """Width and height in pixels."""
-    quality: FilePath = str | os.PathLike[str]
-Quality = "standard"
+    quality: Quality = "standard"
     shading: Shading = "smooth"
     captions: Captions = "none"
     """Captions in a video: as a stream that players can turn off, or burned into the picture."""

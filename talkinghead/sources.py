@@ -60,7 +60,7 @@ def _refuse_direction(path: Path, options: Options) -> None:
     for option in ("voice", "emotion", "rate"):
         if getattr(options, option) != getattr(Options(), option):
             raise TalkingHeadError(
-                f"{path}: stored tracks are already acted; to change the {option}, render the script"
+                f"{path}: stored tracks are already acted; render the script to change {option}"
             )
 
 
