@@ -16,7 +16,6 @@ from talkinghead.resources import lexicon_table
 from talkinghead.script.tree import ChannelValues, Say
 from talkinghead.sound.decode import decode, open_recording
 from talkinghead.sound.soundtrack import Soundtrack
-from talkinghead.speech.synthesis.catalogue import find_voice
 from talkinghead.speech.synthesis.delivery import MAX_RATE, MIN_RATE, Delivery
 from talkinghead.utterance import Prosody, Utterance, Word
 
@@ -127,7 +126,7 @@ class Performer:
         sound = synthesize(
             request.say.words,
             request.deliveries,
-            find_voice(request.voice),
+            request.voice,
             seed=crc32(request.seed.encode()),
             duration_s=duration_s,
             use_cache=self._options.cache,
