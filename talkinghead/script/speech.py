@@ -34,9 +34,8 @@ class _Text:
 class SpeechBuilder:
     """Collects the pieces of one line of speech, in order."""
 
-    def __init__(self, findings: Findings, *, lenient: bool = False) -> None:
+    def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self._lenient = lenient
         self._pieces: list[_Text | _Stars | Node] = []
         self._openers: list[_Stars] = []
 
@@ -46,6 +45,22 @@ class SpeechBuilder:
     def add_text(self, text: str, origin: int) -> None:
         """Add text in which every character is meant."""
         self._pieces.append(_Text(text, origin))
+
+    def add_emphasis(self, position: Position, *, opening: bool) -> None:
+        self._pieces.append(_Stars(position, "open" if opening else "close"))
+
+    def add_annotated(
+        self, text: str, origin: int, place: Position, asides: re.Pattern[str]
+    ) -> None:
+        """Add another format's text, in which the bracketed matches of `asides` are not speech."""
+        taken = 0
+        for found in asides.finditer(text):
+            self.add_text(text[taken : found.start()], origin + taken)
+            start = place.plain.find(found[0])
+            exact = place.part(start, start + len(found[0])) if start >= 0 else place
+            self.add_node(Aside(found[0][1:-1], lenient=True, position=exact))
+            taken = found.end()
+        self.add_text(text[taken:], origin + taken)
 
     def add_markup(self, position: Position) -> None:
         """Add text that may hold directions, emphasis and escapes."""
@@ -58,12 +73,12 @@ class SpeechBuilder:
 
     def _add_token(self, token: Token, position: Position) -> None:
         if token.type == "ASIDE":
-            self.add_node(Aside(token[1:-1], self._lenient, position=position))
+            self.add_node(Aside(token[1:-1], position=position))
         elif token.type == "STARS":
             self._add_stars(position)
         elif token.type == "ESCAPE":
             self.add_text(token[1], position.start + 1)
-        elif token.type == "UNCLOSED" and not self._lenient:
+        elif token.type == "UNCLOSED":
             self._findings.error(position, "this '(' is never closed; write \\( to speak it")
         else:
             self.add_text(str(token), position.start)

@@ -32,11 +32,12 @@ def read_plain(source: Source, cast: Collection[str], findings: Findings) -> lis
 
 
 def dialogue_labels(
-    lines: Sequence[Position], cast: Collection[str], findings: Findings
+    lines: Sequence[Position], cast: Collection[str], findings: Findings, *, always: bool = False
 ) -> list[Label | None]:
     """Return each line's speaker label, if it has one.
 
-    Text is a dialogue if a label recurs or names somebody who is cast. Then a name that speaks
+    Text is a dialogue `always`, or if a label recurs or names somebody who is cast.
+    Then a name that speaks
     only once counts too. Words such as "Note:" and "Step 2:" never do.
     """
     labels = [find_label(line) for line in lines]
@@ -48,7 +49,7 @@ def dialogue_labels(
     known = {*cast, *(label.key for label in named)}
     speakers = [label if label and label.names_one_of(known) else None for label in labels]
     counts = Counter(label.key for label in speakers if label)
-    if any(count > 1 or key in cast for key, count in counts.items()):
+    if always or any(count > 1 or key in cast for key, count in counts.items()):
         return speakers
     if named[1:]:
         message = f"'{named[0].name}:' is read aloud, since in plain text only labels that recur are speakers"

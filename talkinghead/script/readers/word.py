@@ -1,0 +1,67 @@
+"""The text of a Word document."""
+
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.script.labels import looks_like_a_name
+
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_TEXT_PART_BYTES = 40_000_000
+
+# Text boxes float outside the flow, and text that was moved or deleted is still in the file.
+_IN_FLOW = "not(ancestor::w:txbxContent or ancestor::w:moveFrom or ancestor::w:del)"
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
+
+def word_text(path: Path) -> str:
+    """Return the body as it reads with its tracked changes accepted, with paragraphs set apart."""
+    from docx import Document
+
+    try:
+        _check_size(path)
+        body = Document(str(path)).element.body
+    except TalkingHeadError:
+        raise
+    except OSError as error:
+        raise TalkingHeadError(f"{path}: cannot read it: {error.strerror}") from error
+    except Exception as error:  # zip, zlib, XML and package errors have no common class
+        raise TalkingHeadError(
+            f"{path}: not a Word document, or one that is damaged or locked with a password; "
+            "save it again as .docx or plain text"
+        ) from error
+    paragraphs = body.xpath(f".//w:p[{_IN_FLOW}]")
+    return "".join(_paragraph(paragraph) for paragraph in paragraphs).rstrip()
+
+
+def _check_size(path: Path) -> None:
+    with ZipFile(path) as archive:
+        parts = archive.infolist()
+    for limit, size in (
+        (MAX_UNPACKED_BYTES, sum(part.file_size for part in parts)),
+        (
+            MAX_TEXT_PART_BYTES,
+            sum(part.file_size for part in parts if part.filename.endswith(".xml")),
+        ),
+    ):
+        if size > limit:
+            raise TalkingHeadError(f"{path}: unpacks to more than the limit of {limit / 1e6:g} MB")
+
+
+def _paragraph(paragraph: Any) -> str:
+    text = "".join(
+        element.text or "" if _tag(element) == "t" else _CHARACTERS.get(_tag(element), "")
+        for element in paragraph.xpath(f".//w:r[{_IN_FLOW}]/*")
+    )
+    name = text.strip().removesuffix(":")
+    # A script laid out as a table has the speaker in the first of two columns.
+    if looks_like_a_name(name) and paragraph.xpath(
+        "parent::w:tc[count(w:p) = 1 and not(preceding-sibling::w:tc) and following-sibling::w:tc]"
+    ):
+        return f"{name}: "
+    return f"{text}\n\n" if text.strip() else ""
+
+
+def _tag(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]
