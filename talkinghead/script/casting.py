@@ -22,7 +22,7 @@ from talkinghead.speech.synthesis.catalogue import DEFAULT_VOICES, voices
 
 USUAL_AGE = 35.0
 AGE_LEEWAY = 0.35
-"""How far two ages may differ, as the logarithm of their ratio, and still suit one face or voice."""
+"""How far two ages may differ, as the log of their ratio, and still suit one face or voice."""
 WRONG_SEX_COST = 100.0
 SHARED_FACE_COST = 0.8
 """In the units of AGE_LEEWAY: better a second adult from one face than a child's face, aged."""
@@ -163,7 +163,7 @@ def _choose_people(roles: list[_Role]) -> None:
     taken: Counter[str] = Counter(role.person.name for role in roles if role.person)
     open_roles = [role for role in roles if not role.person and not role.traits.file]
     for role in sorted(open_roles, key=lambda role: (role.age is None, not role.sex)):
-        role.person = min(people().values(), key=lambda p: _face_cost(role, p, taken[p.name]))  # noqa: B023
+        role.person = min(people().values(), key=lambda p: _face_cost(role, p, taken[p.name]))
         role.shares_face = taken[role.person.name] > 0
         taken[role.person.name] += 1
 

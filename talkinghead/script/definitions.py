@@ -1,5 +1,6 @@
 """The forms that define something instead of playing it, as they are parsed."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -84,3 +85,9 @@ def one_of(value: str, known: Collection[str], what: str, position: Position) ->
         return value.lower()
     hint = did_you_mean(value[:60], known) or f"; choose from {', '.join(known)}"
     raise error_at(position, f"unknown {what} {quoted(value)}{hint}")
+
+
+def name_in(form: Position) -> Position:
+    """Return where the name stands in `[emotion NAME …]` or the like."""
+    found = re.match(r"\[\s*\w+\s+([\w.'-]+)", form.plain)
+    return form.part(*found.span(1)) if found else form

@@ -59,26 +59,39 @@ class Directions:
 
     def read(self, aside: Aside) -> list[Node]:
         """Return a parenthesis's directions, with its emotions as one Mood."""
-        inner = aside.position.part(1, len(aside.text) + 1)
-        exact = inner.plain == aside.text
-        nodes: list[Node] = []
+        text = aside.position.part(1, len(aside.text) + 1)
+        # Other formats' readers cannot always say exactly where it stood.
+        place = None if text.plain == aside.text else aside.position
         findings = Findings() if aside.lenient else self._findings
-        with findings.gathering(aside.position):
-            text = inner if exact else Position(Source("", aside.text), 0, len(aside.text))
-            for rule in parse(text, "directions").children:
-                assert isinstance(rule, Tree)
-                with findings.gathering(aside.position):
-                    nodes += self._direction(rule, text, None if exact else aside.position)
-        if aside.lenient:
-            self._list_unknown(findings, aside, exact)
+        text = _apart(aside.text) if place else text
+        nodes = self._all(text, place, findings) if aside.text.strip() else []
+        for error in findings.errors if aside.lenient else ():
+            message = f"{quoted(error.position.plain)} is no known direction, and is not spoken"
+            self._findings.notice(place or error.position, message, "unspoken")
         blended = tuple(node for node in nodes if isinstance(node, Emote))
         others = [node for node in nodes if not isinstance(node, Emote)]
         return [Mood(blended, position=aside.position), *others] if blended else others
 
-    def _list_unknown(self, findings: Findings, aside: Aside, exact: bool) -> None:
-        for error in findings.errors:
-            message = f"{quoted(error.position.plain)} is no known direction, and is not spoken"
-            self._findings.notice(error.position if exact else aside.position, message, "unspoken")
+    def mood(self, written: str, place: Position) -> Mood:
+        """Read emotions that were given outside any script, such as "joy 60%, nod"."""
+        findings = Findings()
+        nodes = self._all(_apart(written), place, findings)
+        emotions = tuple(node for node in nodes if isinstance(node, Emote))
+        if findings.errors:
+            message = findings.errors[0].message.removesuffix(f" {_HOW_TO_SPEAK}")
+            raise error_at(place, message.replace("unknown direction", "unknown emotion"))
+        if len(emotions) < len(nodes):
+            raise error_at(place, f"{quoted(written)} is not an emotion")
+        return Mood(emotions, position=place)
+
+    def _all(self, text: Position, place: Position | None, findings: Findings) -> list[Node]:
+        nodes: list[Node] = []
+        with findings.gathering(text):
+            for rule in parse(text, "directions").children:
+                assert isinstance(rule, Tree)
+                with findings.gathering(text):
+                    nodes += self._direction(rule, text, place)
+        return nodes
 
     def _direction(self, rule: Tree[Token], text: Position, place: Position | None) -> list[Node]:
         tokens = [token for token in rule.children if isinstance(token, Token)]
@@ -168,3 +181,7 @@ class Directions:
             hint = self._emotions.hint(phrase.name, words)
         message = f"unknown direction {quoted(written.plain)}{hint}"
         return f"{message}{'' if message.endswith('?') else '.'} {_HOW_TO_SPEAK}"
+
+
+def _apart(text: str) -> Position:
+    return Position(Source("", text), 0, len(text))

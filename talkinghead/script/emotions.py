@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from talkinghead.errors import did_you_mean
 from talkinghead.script.amounts import MAX_INTENSITY, check_range
-from talkinghead.script.definitions import EmotionDefinition, StageDefinition
+from talkinghead.script.definitions import EmotionDefinition, StageDefinition, name_in
 from talkinghead.script.model import Emotion, Envelope, Stage, StageName
 from talkinghead.script.poses import Expansion, Poses
 from talkinghead.script.source import Findings, error_at, quoted
@@ -36,7 +36,8 @@ class Emotions:
         """Return the emotion that a form plays."""
         if emote.name not in self:
             raise error_at(
-                emote.position, f"unknown emotion {quoted(emote.name)}{self.hint(emote.name)}"
+                name_in(emote.position),
+                f"unknown emotion {quoted(emote.name)}{self.hint(emote.name)}",
             )
         check_range(emote.intensity.mean, 0, MAX_INTENSITY, "an emotion", emote.position)
         return self.defined.value(emote.name, emote.position)

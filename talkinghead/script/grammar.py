@@ -56,7 +56,7 @@ def parse(position: Position, start: Start) -> lark.Tree[lark.Token]:
 
 @cache
 def _parser() -> lark.Lark:
-    """Return the parser. Building its tables takes longer than checking a script, so they are kept."""
+    """Return the parser. Its tables are kept: they take longer to build than a script to check."""
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
 
     def build() -> bytes:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
-from os.path import commonprefix
+from itertools import zip_longest
 from unicodedata import normalize
 
 from talkinghead.resources import lexicon_table
@@ -94,7 +94,7 @@ def name_list(name: str) -> frozenset[str]:
 
 def one_slip_apart(one: str, other: str) -> bool:
     """Tell whether one letter was added, dropped, changed or swapped with the next."""
-    same = len(commonprefix([one, other]))
+    same = next((i for i, (a, b) in enumerate(zip_longest(one, other)) if a != b), 0)
     one, other = one[same:], other[same:]
     swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
     return one != other and (one[1:] in (other, other[1:]) or one == other[1:] or swapped)

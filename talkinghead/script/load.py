@@ -28,7 +28,7 @@ from talkinghead.script.readers.plain import read_plain
 from talkinghead.script.references import References
 from talkinghead.script.resolve import Resolver
 from talkinghead.script.source import Findings, Position, Source, in_order
-from talkinghead.script.tree import Aside, Capture, Emote, Group, Keys, Node, Pause, Pose, Say, walk
+from talkinghead.script.tree import Actor, Group, Node, Say, walk
 
 __all__ = [
     "SCRIPT_SUFFIXES",
@@ -155,8 +155,7 @@ class _Loading:
             body = read_dialogue(contents.rows, self.library.casts, self.findings)
         self._check_length(body)
         script = self.finish(body, choices, quick=quick, strict=reader is None)
-        playing = (Say, Pause, Pose, Keys, Emote, Capture)
-        if not self.definitions and not any(isinstance(n, playing) for _, n in walk(script.body)):
+        if not self.definitions and all(isinstance(n, Actor | Group) for _, n in walk(script.body)):
             why = "".join(f"\n{notice}" for notice in script.notices[:3])
             raise TalkingHeadError(f"{self.source.name}: there is nothing to say in it{why}")
         return script
@@ -177,7 +176,7 @@ class _Loading:
         resolver = Resolver(self.library, actors, self.references, findings, quick=quick)
         lexicon = resolver.lexicon()
         if choices.emotion:
-            resolver.set_mood(Aside(choices.emotion, position=Position(Source("--emotion", ""))))
+            resolver.set_mood(choices.emotion)
         whole = Position(self.source, 0, len(self.source.text))
         resolved = resolver.resolve(Group((*self.opening, *body), position=whole))
         assert isinstance(resolved, Group)

@@ -121,6 +121,6 @@ def _check_for_slip(bracket: Position, findings: Findings) -> None:
         if one_slip_apart(found[1].lower(), keyword):
             findings.error(
                 Position(bracket.source, *found.span(1)),
-                f"unknown form '{found[1]}'; did you mean '{keyword}'? Write \\[ to speak a bracket",
+                f"unknown form '{found[1]}'; did you mean '{keyword}'? Write \\[ to speak it",
             )
             return

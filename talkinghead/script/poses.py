@@ -11,7 +11,7 @@ from talkinghead.errors import did_you_mean
 from talkinghead.limits import MAX_NESTING
 from talkinghead.resources import data_folder
 from talkinghead.script.amounts import MAX_INTENSITY, check_range
-from talkinghead.script.definitions import Definition, SnapshotDefinition
+from talkinghead.script.definitions import Definition, SnapshotDefinition, name_in
 from talkinghead.script.source import Findings, Position, error_at, quoted
 from talkinghead.script.tree import ChannelValues, Keys, Pose
 
@@ -47,7 +47,7 @@ class Expansion(Generic[Defined, Value]):
         names = [link for link, _ in self._chain]
         if name in names:
             first = names.index(name)
-            # The cycle may close inside the built-in lexicon, which is not where it is to be mended.
+            # The cycle may close in the built-in lexicon, but it is the user who can mend it.
             places = [position, *(place for _, place in self._chain[first + 1 :])]
             own = next((p for p in places if p.source.folder != data_folder("lexicon")), position)
             path = " -> ".join([*names[first:], name])
@@ -117,7 +117,8 @@ class Poses:
         }
         other = next((kind for kind in names if name in names[kind]), None)
         hint = f"; write [{other} {name}]" if other else did_you_mean(name[:60], names[pose.kind])
-        raise error_at(pose.position, f"unknown {pose.kind} {quoted(name)}{hint}")
+        place = name_in(pose.position)
+        raise error_at(place, f"unknown {pose.kind} {quoted(place.plain)}{hint}")
 
 
 def _is_unit(name: str) -> bool:

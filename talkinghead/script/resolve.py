@@ -15,7 +15,7 @@ from talkinghead.script.model import Lexicon
 from talkinghead.script.poses import Poses
 from talkinghead.script.references import References
 from talkinghead.script.scenes import resolve_scene, resolve_shot
-from talkinghead.script.source import Findings, Position, error_at, quoted
+from talkinghead.script.source import Findings, Position, Source, error_at, quoted
 from talkinghead.script.tree import Group, Mark, Mood, Node, Say
 from talkinghead.script.wording import Wording
 
@@ -46,12 +46,10 @@ class Resolver:
         snapshots, emotions = self._poses.snapshots.all(), self._emotions.defined.all()
         return Lexicon(snapshots, emotions, self._wording.user_words)
 
-    def set_mood(self, aside: tree.Aside) -> None:
+    def set_mood(self, written: str) -> None:
         """Set the emotion of every line that opens with none of its own."""
-        for node in self._directions.read(aside):
-            if not isinstance(node, Mood):
-                raise error_at(aside.position, f"{quoted(aside.text)} is not an emotion")
-            self.mood = node
+        with self._findings.gathering(place := Position(Source("--emotion", ""))):
+            self.mood = self._directions.mood(written, place)
 
     def resolve(self, node: Node) -> Node:
         with self._findings.gathering(node.position):

@@ -121,10 +121,10 @@ def _subrip_lines(source: Source) -> Iterator[_CaptionLine]:
 
     text = re.sub(r"(?m)^ +(?=\d)|^ +$", "", source.plain).strip()
     for place in (places := _places(source)):
-        if not srt.SRT_REGEX.match(f"{place.plain.lstrip().partition(chr(10))[0]}\n"):
+        if not srt.SRT_REGEX.match(f"{source.line(place.line).plain}\n"):
             raise error_at(source.line(place.line), f"write these times like {_TIMING_EXAMPLE}")
     try:
-        captions = list(srt.parse(text))
+        captions = list(srt.parse(text)) if places else []
     except (srt.SRTParseError, ValueError, OverflowError):
         captions = []
     if len(captions) != len(places) or (text and not captions):
@@ -151,7 +151,7 @@ def _webvtt_lines(source: Source, findings: Findings) -> Iterator[_CaptionLine]:
         findings.error(source.line(issue.line + blank_lines), message)
     places, previous = _places(source), ""
     rolling = "</c>" in source.plain and "><c>" in source.plain
-    for index, caption in enumerate(captions):
+    for index, caption in enumerate(captions.captions):
         place = places[index] if len(places) == len(captions) else Position(source, index, index)
         start_s, end_s = caption.start_in_milliseconds / 1000, caption.end_in_milliseconds / 1000
         for piece in re.split(r"\n|(?=<v[ .])", caption.raw_text):

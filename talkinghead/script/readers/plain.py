@@ -52,8 +52,11 @@ def dialogue_labels(
     if always or any(count > 1 or key in cast for key, count in counts.items()):
         return speakers
     if named[1:]:
-        message = f"'{named[0].name}:' is read aloud, since in plain text only labels that recur are speakers"
-        findings.notice(named[0].position, f"{message}; in a .talk file every label is one")
+        findings.notice(
+            named[0].position,
+            f"'{named[0].name}:' is read aloud, since in plain text only labels that recur are "
+            "speakers; in a .talk file every label is one",
+        )
     return [None] * len(lines)
 
 
