@@ -80,7 +80,8 @@ def stretches(changes: Sequence[Change], frames: range, fps: float) -> list[tupl
         return frame_at(change.start_s, fps)
 
     begin = max(bisect_right(changes, frames.start, key=first_frame) - 1, 0)
-    shown = changes[begin : max(bisect_right(changes, frames.stop - 1, key=first_frame), 1)]
+    end = max(bisect_right(changes, frames.stop - 1, key=first_frame), 1)
+    shown: Sequence[Change] = changes[begin:end]
     edges = [frames.start, *map(first_frame, shown[1:]), frames.stop]
     parts = map(range, edges, edges[1:])
     return [(change, part) for change, part in zip(shown, parts, strict=True) if part]

@@ -1,0 +1,105 @@
+"""Real processes, stopped in the middle of a render."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import psutil
+import pytest
+from media import packets
+
+from talkinghead import Options, TalkingHeadError, render_script, write
+
+OPTIONS = Options(size=(96, 54))
+EARLIER = b"an earlier output"
+
+
+@pytest.fixture
+def tracks(dialogue, tmp_path):
+    write(dialogue, tmp_path / "a.json")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "a.mp4").write_bytes(EARLIER)
+    return tmp_path / "a.json"
+
+
+def started(tracks, cache, *flags):
+    """Return a render in a process group of its own, once it has kept its first segment."""
+    command = [
+        sys.executable,
+        "-m",
+        "talkinghead",
+        "render",
+        tracks,
+        "-o",
+        "out/a.mp4",
+        "--size",
+        "96x54",
+        *flags,
+    ]
+    process = subprocess.Popen(
+        command, cwd=tracks.parent, stderr=subprocess.PIPE, text=True, process_group=0
+    )
+    while not list(cache.glob("work/video/[0-9a-f]*")):
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.005)
+    return process
+
+
+def outputs(tracks):
+    return {path.name: path.read_bytes() for path in (tracks.parent / "out").iterdir()}
+
+
+def test_ctrl_c_leaves_the_earlier_output_and_no_process(tracks, own_cache):
+    process = started(tracks, own_cache, "--jobs", "2")
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate()[1].splitlines()[-1] == "stopped"
+    assert process.returncode == 130
+    assert outputs(tracks) == {"a.mp4": EARLIER}
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
+
+
+def test_a_killed_render_resumes(tracks, own_cache, dialogue, workshop):
+    process = started(tracks, own_cache)
+    process.kill()
+    process.communicate()
+    assert outputs(tracks) == {"a.mp4": EARLIER}
+    totals, video = set(), tracks.parent / "out" / "a.mp4"
+    render_script(
+        tracks, video, OPTIONS, progress=lambda *report: totals.add(report[2]), workshop=workshop
+    )
+    assert max(totals) < dialogue.tracks.frame_count == len(packets(video, "v"))
+
+
+def test_a_killed_encoder_is_reported_and_poisons_nothing(tracks, own_cache, dialogue, workshop):
+    def kill_encoder(stage, done, total):
+        for child in psutil.Process().children() if done == 5 else ():
+            if "libx264" in child.cmdline():
+                child.kill()
+
+    video = tracks.parent / "out" / "a.mp4"
+    with pytest.raises(TalkingHeadError, match="ffmpeg stopped"):
+        render_script(tracks, video, OPTIONS, progress=kill_encoder, workshop=workshop)
+    assert outputs(tracks) == {"a.mp4": EARLIER}
+    assert not list(own_cache.glob("work/video/*"))
+
+
+def test_work_shared_among_processes_gives_the_same_file(tracks, workshop, tmp_path):
+    def let_the_worker_start(stage, done, total):
+        """Hold this process back until the other one is encoding."""
+        while done == 1 and not any(child.children() for child in psutil.Process().children()):
+            time.sleep(0.005)
+
+    options = replace(OPTIONS, cache=False, to_s=3.5)
+    render_script(tracks, tmp_path / "one.mp4", options, workshop=workshop)
+    render_script(
+        tracks,
+        tmp_path / "two.mp4",
+        replace(options, jobs=2),
+        progress=let_the_worker_start,
+        workshop=workshop,
+    )
+    assert (tmp_path / "one.mp4").read_bytes() == (tmp_path / "two.mp4").read_bytes()

@@ -1,0 +1,66 @@
+"""What tests in every area share."""
+
+import os
+import shutil
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+# Tests run side by side, so BLAS threads would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Run `talkinghead ARGUMENTS...` in this process, in the test's own folder."""
+    from talkinghead.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as exit_:
+            status = exit_.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """Give the test an empty cache, but for the downloaded voices and the baked faces."""
+    from talkinghead.resources import cache_folder
+
+    shared, own = cache_folder(), tmp_path / "cache"
+    (own / "work").mkdir(parents=True)
+    for kept in ("voices", "work/faces"):
+        (shared / kept).mkdir(parents=True, exist_ok=True)
+        (own / kept).symlink_to(shared / kept, target_is_directory=True)
+    monkeypatch.setenv("TALKINGHEAD_CACHE", str(own))
+    return own
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """The system's Chromium, as a Playwright Browser."""
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    assert program, "install Chromium; `make test` does"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield browser
+        browser.close()
