@@ -1,0 +1,1 @@
+"""The built-in faces, made from the MakeHuman mesh."""

@@ -1,0 +1,167 @@
+"""Builds all of a face that moves: skin, teeth, tongue, lashes and eyes, with their shapes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from talkinghead.arrays import Floats
+from talkinghead.channels import SIDES
+from talkinghead.face.geometry import blob, smoothstep
+from talkinghead.face.human import contact, eyes, teeth, topology
+from talkinghead.face.human.actions import cage_shapes, jaw_motion
+from talkinghead.face.human.assets import group_centre
+from talkinghead.face.human.clothes import hidden_skin
+from talkinghead.face.human.conformation import conform, head_scale
+from talkinghead.face.human.contact import Bite, Opening
+from talkinghead.face.human.openings import find_opening
+from talkinghead.face.human.piece import Driver, Piece, vertex_rows
+from talkinghead.face.human.rig import Eye, Rig
+from talkinghead.face.human.skin import SkinMesh, head_weight, inside_mouth, skin_mesh
+from talkinghead.face.human.tongue import tongue
+from talkinghead.face.human.traits import Traits
+from talkinghead.face.model import Part
+
+INCISORS_BELOW_LIPS_MM = 3.0
+INCISORS_BEHIND_LIPS_MM = 1.2
+BASE_INCISORS = np.array([0, 658.0, 149.5])
+LASH_LENGTH_MM = {"female": 6.5, "male": 5.0}
+_SMALLEST_CHANGE = 0.004
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    """A face before it is dressed and painted."""
+
+    cage: Floats
+    mesh: SkinMesh
+    pieces: list[Piece]
+    """The skin comes first."""
+    rig: Rig
+
+
+def build_anatomy(traits: Traits) -> Anatomy:
+    """Shape the person, then fit everything to that shape."""
+    cage, mesh = conform(traits), skin_mesh(hidden_skin(traits))
+    scale = head_scale(cage)
+    skin = _skin(cage, mesh, scale)
+    lip_rings = [topology.lip_ring(top) for top in topology.LIP_CONTACT_RINGS]
+    mouth = find_opening(mesh.smoothed, skin.positions, lip_rings, rigid_mm=5, reach_mm=30)
+    _shut_at_rest(skin, mouth)
+    bite = _bite(skin, mesh, mouth, scale)
+    length_mm = scale * LASH_LENGTH_MM[traits.choice("sex")]
+    pieces = [
+        skin,
+        *_inside_of_mouth(bite, scale),
+        *(_lashes(skin, mesh, cage, side, length_mm) for side in SIDES),
+        *(eyes.eyeball(cage, side) for side in SIDES),
+    ]
+    starts = np.cumsum([0] + [len(piece.positions) for piece in pieces]).tolist()
+    ranges = [slice(*ends) for ends in zip(starts, starts[1:], strict=False)]
+    rig = Rig(
+        rest=np.concatenate([piece.rest for piece in pieces]),
+        shapes=_sparse_shapes(pieces, starts),
+        mouth=mouth,
+        bite=bite,
+        eyes={
+            side: _eye(skin, mesh, cage, side, ranges[k - 2], ranges[k - 4])
+            for k, side in enumerate(SIDES)
+        },
+        head_pivot=0.65 * group_centre(cage, "joint-head")
+        + 0.35 * group_centre(cage, "joint-neck"),
+    )
+    return Anatomy(cage, mesh, pieces, rig)
+
+
+def _skin(cage: Floats, mesh: SkinMesh, scale: float) -> Piece:
+    smoothed = mesh.smoothed
+    parts = [
+        Part("skin", "skin", mesh.face_triangles),
+        Part("mouth", "mouth", mesh.mouth_triangles),
+    ]
+    skin = Piece(*smoothed.surface(cage), parts, uv=mesh.uv, welded=smoothed.source)
+    skin.head_weight = smoothed.blend(head_weight())
+    skin.inside_mouth = smoothed.blend(inside_mouth())
+    for driver, offsets, wrinkles in cage_shapes():
+        moved = smoothed.surface(cage + (scale * offsets).astype(np.float32))
+        skin.add_shape(driver, *moved, smoothed.blend(wrinkles))
+    return skin
+
+
+def _shut_at_rest(skin: Piece, mouth: Opening) -> None:
+    shut = np.ones(1, dtype=np.float32)
+    contact.close(mouth, skin.positions[None], shut, upper_share=0.5, press_mm=0.05)
+
+
+def _bite(skin: Piece, mesh: SkinMesh, mouth: Opening, scale: float) -> Bite:
+    """Set the incisors just behind the lips, low enough to show when the lips part."""
+    upper, _ = mouth.rims(skin.positions[None])
+    x, y, _ = upper[0, upper.shape[1] // 2]
+    arch = teeth.ARCH * scale
+    lining = skin.positions[mesh.smoothed.vertices_of(topology.lip_ring(topology.LIP_RINGS[5]))]
+    room_z = lining[:, 2] - np.interp(np.abs(lining[:, 0]), *arch)
+    edge_z = np.quantile(room_z, 0.3) - INCISORS_BEHIND_LIPS_MM
+    edge = np.array([x, y - scale * INCISORS_BELOW_LIPS_MM, edge_z], dtype=np.float32)
+
+    outside = (skin.column("inside_mouth")[:, 0] < 0.8) & (mesh.base[:, 2] > 125)
+    (guarded,) = np.nonzero(outside & (blob(mesh.base, (0, 661, 150), (34, 16, 99)) > 0.3))
+    points = skin.positions[guarded]
+    room_mm = points[:, 2] - edge_z - np.interp(np.abs(points[:, 0]), *arch)
+    return Bite(edge, arch, guarded, np.minimum(0.4 * room_mm, room_mm).clip(max=3))
+
+
+def _inside_of_mouth(bite: Bite, scale: float) -> list[Piece]:
+    upper, lower = teeth.dental_arch(upper=True), teeth.dental_arch(upper=False)
+    tongue_piece, freed = tongue()
+    for piece in (lower, tongue_piece):
+        piece.shapes |= _jaw_shapes(piece)
+    for channel, share in freed.items():
+        opened = tongue_piece.shapes[("open_jaw",)]
+        tongue_piece.shapes[channel, "open_jaw"] = -share * opened
+    for piece in (upper, lower, tongue_piece):
+        piece.positions = bite.edge + scale * piece.positions
+        for change in piece.shapes.values():
+            change[:, :3] *= scale
+    tongue_piece.shapes[("unit.tongueOut",)] = tongue_piece.shapes[("tongue_length",)].copy()
+    return [upper, lower, tongue_piece]
+
+
+def _jaw_shapes(piece: Piece) -> dict[Driver, Floats]:
+    shapes = jaw_motion(piece.positions + BASE_INCISORS)
+    still = np.zeros_like(piece.positions)
+    return {driver: vertex_rows(offsets, still, 0.0) for driver, offsets in shapes.items()}
+
+
+def _lashes(skin: Piece, mesh: SkinMesh, cage: Floats, side: str, length_mm: float) -> Piece:
+    roots = mesh.smoothed.vertices_of(eyes.lash_roots(side))
+    centre, _ = eyes.eye_sphere(cage, side)
+    piece = eyes.lashes(skin.positions[roots], centre, length_mm, side)
+    for driver, change in skin.shapes.items():
+        moved = eyes.lash_points(skin.positions[roots] + change[roots, :3], centre, length_mm)
+        piece.add_shape(driver, moved, piece.normals)
+    return piece
+
+
+def _eye(skin: Piece, mesh: SkinMesh, cage: Floats, side: str, ball: slice, lashes: slice) -> Eye:
+    centre, radius_mm = eyes.eye_sphere(cage, side)
+    rings = topology.lid_rings(side)
+    opening = find_opening(mesh.smoothed, skin.positions, rings[:3], rigid_mm=1.5, reach_mm=11)
+    from_centre_mm = np.linalg.norm(skin.positions[opening.zone] - centre, axis=1)
+    least_mm = np.minimum(
+        from_centre_mm, radius_mm + 0.3 + 1.5 * smoothstep(0, 3, from_centre_mm - radius_mm)
+    )
+    roots = mesh.smoothed.vertices_of(eyes.lash_roots(side))
+    lash_roots = np.repeat(roots, (lashes.stop - lashes.start) // roots.size, axis=0).ravel()
+    return Eye(centre, opening, least_mm.astype(np.float32), ball, lashes, lash_roots)
+
+
+def _sparse_shapes(
+    pieces: list[Piece], starts: list[int]
+) -> dict[Driver, tuple[np.ndarray, Floats]]:
+    shapes = {}
+    for driver in dict.fromkeys(driver for piece in pieces for driver in piece.shapes):
+        change = np.zeros((starts[-1], 8), dtype=np.float32)
+        for piece, start in zip(pieces, starts, strict=False):
+            change[start : start + len(piece.positions)] = piece.shapes.get(driver, 0)
+        (moved,) = np.nonzero(np.abs(change).max(axis=1) > _SMALLEST_CHANGE)
+        shapes[driver] = moved.astype(np.int32), change[moved].astype(np.float16)
+    return shapes

@@ -1,0 +1,80 @@
+"""Traits to the cage of one person."""
+
+import numpy as np
+
+from talkinghead.arrays import Floats
+from talkinghead.face.geometry import rotation, smoothstep
+from talkinghead.face.human.assets import asset, base_positions, group_centre, shape
+from talkinghead.face.human.traits import Traits
+from talkinghead.resources import lexicon_table
+
+# The ages, in years, at which MakeHuman's artists modelled each body.
+MODELLED_AGES = {"child": 10, "young": 25, "old": 90}
+ARMS_DOWN_DEG = 30
+EYES_AHEAD_OF_ORIGIN_MM = 60
+
+
+def conform(traits: Traits) -> Floats:
+    """Return the (cage vertices, 3) cage in the face's own space."""
+    cage = base_positions().copy()
+    for name, weight in [*_body_shapes(traits), *_feature_shapes(traits)]:
+        if weight:
+            cage += weight * shape(name)
+    _lower_arms(cage)
+    eye = group_centre(cage, "joint-l-eye")
+    return cage - np.array([0, eye[1], eye[2] - EYES_AHEAD_OF_ORIGIN_MM], dtype=np.float32)
+
+
+def head_scale(cage: Floats) -> float:
+    """Return the size of the face relative to the base mesh's."""
+
+    def size_mm(points: Floats) -> float:
+        marks = [group_centre(points, f"joint-{name}") for name in ("l-eye", "r-eye", "jaw")]
+        return float(np.linalg.norm(marks - np.roll(marks, 1, axis=0), axis=1).sum())
+
+    return size_mm(cage) / size_mm(base_positions())
+
+
+def ancestry_shares(traits: Traits) -> dict[str, float]:
+    """Return how much of each of MakeHuman's three populations a face has."""
+    return lexicon_table("conformation")["ancestry"]["shares"][traits.choice("ancestry")]
+
+
+def age_shares(age_years: float, modelled: dict[str, int]) -> dict[str, float]:
+    """Return the weights that blend the modelled ages into one."""
+    hats = np.eye(len(modelled))
+    return {
+        name: float(np.interp(age_years, list(modelled.values()), hat))
+        for name, hat in zip(modelled, hats, strict=True)
+    }
+
+
+def _body_shapes(traits: Traits) -> list[tuple[str, float]]:
+    sex, weight = traits.choice("sex"), traits.number("weight")
+    build = f"averagemuscle-{'max' if weight > 0 else 'min'}weight"
+    shapes = []
+    for age, share in age_shares(traits.number("age"), MODELLED_AGES).items():
+        shapes.append((f"universal-{sex}-{age}-{build}", share * abs(weight)))
+        for people, part in ancestry_shares(traits).items():
+            shapes.append((f"{people}-{sex}-{age}", share * part))
+    return shapes
+
+
+def _feature_shapes(traits: Traits) -> list[tuple[str, float]]:
+    shapes = []
+    for key, entry in lexicon_table("conformation").items():
+        if "more" in entry:
+            value = traits.number(key)
+            for name, gain in entry["more" if value >= 0 else "less"].items():
+                sides = [name.replace("*", side) for side in "lr"] if "*" in name else [name]
+                shapes += [(sided, abs(value) * gain) for sided in sides]
+    return shapes
+
+
+def _lower_arms(cage: Floats) -> None:
+    """The mesh stands with its arms out, which looks hulking in a bust."""
+    for side, sign in (("l", 1), ("r", -1)):
+        shoulder = group_centre(cage, f"joint-{side}-shoulder")
+        weight = asset("weight/arm") * smoothstep(0, 1, sign * base_positions()[:, 0])
+        lowered = (cage - shoulder) @ rotation(roll_deg=sign * ARMS_DOWN_DEG).T + shoulder
+        cage += weight[:, None] * (lowered - cage)

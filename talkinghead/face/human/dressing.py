@@ -1,0 +1,130 @@
+"""Gives an anatomy its hair, clothes, paint and baked shadows."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from talkinghead.arrays import Floats
+from talkinghead.face.colour import LUMINANCE, linear_colour
+from talkinghead.face.geometry import blob, smoothstep
+from talkinghead.face.human.anatomy import Anatomy
+from talkinghead.face.human.assets import base_positions, group_centre
+from talkinghead.face.human.clothes import clothes
+from talkinghead.face.human.complexion import flush, paint_skin
+from talkinghead.face.human.eye_paint import paint_eye, paint_lashes
+from talkinghead.face.human.figure import Figure
+from talkinghead.face.human.hair import hair
+from talkinghead.face.human.occlusion import ambient_share, bake_occlusion, scatter
+from talkinghead.face.human.piece import Piece, stacked
+from talkinghead.face.human.skin import BUST_BOTTOM_Y
+from talkinghead.face.human.traits import Traits
+from talkinghead.face.model import Landmarks, Occlusion, Part, Surface
+
+MOUTH_LINING = "#8f3f46"
+BREATH_MM, SHRUG_MM = 3.0, 26.0
+# What hides most is drawn first, so that fewer pixels are shaded twice.
+_DRAWING_ORDER = ("hair", "clothes", "skin")
+
+
+def dress(anatomy: Anatomy, traits: Traits) -> Figure:
+    """Return the finished figure."""
+    haircut, garment = hair(anatomy.cage, traits), clothes(anatomy.cage, traits)
+    worn = [haircut, garment] if haircut else [garment]
+    skin = _painted_skin(anatomy, traits, haircut)
+    textures = {"eye": paint_eye(traits), "textured": paint_lashes(traits)}
+    inner = [
+        replace(
+            piece,
+            parts=[
+                replace(part, textures={"albedo": textures[part.material]})
+                if part.material in textures
+                else part
+                for part in piece.parts
+            ],
+        )
+        for piece in anatomy.pieces[1:]
+    ]
+    pieces = [skin, *inner, *worn]
+    starts = np.cumsum([0] + [len(piece.positions) for piece in pieces])
+    parts = [
+        replace(part, triangles=part.triangles + start)
+        for piece, start in zip(pieces, starts, strict=False)
+        for part in piece.parts
+    ]
+    welded = np.concatenate([
+        (np.arange(len(piece.positions)) if piece.welded is None else piece.welded) + (k << 20)
+        for k, piece in enumerate(pieces)
+    ])  # fmt: skip
+    rest = np.concatenate([piece.rest for piece in pieces])
+    triangles = np.concatenate([part.triangles for part in parts])
+    _, first, same = np.unique(welded, return_index=True, return_inverse=True)
+    shared = bake_occlusion(
+        scatter([skin, *worn]), rest[first, :3], rest[first, 4:7], same[triangles]
+    )
+    occlusion = Occlusion(shared.directions, shared.visible.take(same, axis=1))
+    ambient = ambient_share(occlusion, rest[:, 4:7])[:, None]
+    finish = [ambient, *(stacked(pieces, name) for name in ("gloss", "blush", "inside_mouth"))]
+    surface = Surface(
+        parts=tuple(sorted(parts, key=_drawing_rank)),
+        uv=stacked(pieces, "uv", 2),
+        colour=stacked(pieces, "colour", 3),
+        welded=first[same],
+        finish=np.hstack(finish, dtype=np.float32),
+        grain=stacked(pieces, "grain", 3),
+        occlusion=occlusion,
+        exposure=float(np.clip((0.36 / (traits.colour("skin") @ LUMINANCE)) ** 0.22, 0.88, 1.5)),
+    )
+    return _figure(anatomy, surface, rest, stacked(pieces, "head_weight"))
+
+
+def _painted_skin(anatomy: Anatomy, traits: Traits, haircut: Piece | None) -> Piece:
+    skin, base = anatomy.pieces[0], anatomy.mesh.base
+    under_hair = np.zeros(len(base))
+    if haircut:
+        distance_mm, _ = KDTree(scatter([haircut])).query(skin.positions, distance_upper_bound=30)
+        under_hair = smoothstep(26, 14, distance_mm.clip(max=30))
+    face, lining = skin.parts
+    colour = np.ones_like(base)
+    colour[lining.triangles] = linear_colour(MOUTH_LINING)
+    return replace(
+        skin,
+        parts=[replace(face, textures=paint_skin(anatomy.mesh, traits, under_hair)), lining],
+        colour=colour,
+        gloss=smoothstep(0.25, 0.5, blob(base, (0, 659, 154), (25, 11, 25))),
+        blush=np.minimum(0.3 * smoothstep(580, 660, base[:, 1]) + flush(base), 1),
+        wrinkles=np.interp(traits.number("age"), [12, 30, 55, 85], [0, 0.04, 0.3, 0.7]),
+    )
+
+
+def _drawing_rank(part: Part) -> tuple[bool, int]:
+    early = _DRAWING_ORDER.index(part.name) if part.name in _DRAWING_ORDER else len(_DRAWING_ORDER)
+    return part.alpha == "blend", early
+
+
+def _figure(anatomy: Anatomy, surface: Surface, rest: Floats, head_weight: Floats) -> Figure:
+    (below_head,) = np.nonzero(head_weight[:, 0] < 0.999)
+    body_share = 1 - head_weight[below_head]
+    x, y, _ = rest[below_head, :3].T
+    shoulder = group_centre(anatomy.cage, "joint-l-shoulder")
+    chest = body_share[:, 0] * smoothstep(shoulder[1] - 300, shoulder[1] - 50, y)
+    shoulders = body_share[:, 0] * smoothstep(0.15 * shoulder[0], shoulder[0], np.abs(x))
+    upper_lip, _ = anatomy.rig.mouth.rims(rest[None, :, :3])
+    landmarks = Landmarks(
+        mouth_mm=upper_lip[0, upper_lip.shape[1] // 2],
+        crown_mm=float(np.quantile(rest[:, 1], 0.999)),
+        bottom_mm=float(np.interp(BUST_BOTTOM_Y + 40, *_heights(anatomy))),
+    )
+    lifts_mm = np.array([BREATH_MM * chest, SHRUG_MM * shoulders], dtype=np.float32)
+    return Figure(surface, landmarks, rest, below_head, body_share, lifts_mm)
+
+
+def _heights(anatomy: Anatomy) -> Floats:
+    """Return the heights of the spine's joints on the base mesh and on this body."""
+    joints = [f"joint-{name}" for name in ("pelvis", "spine-2", "neck")]
+    return np.array(
+        [
+            [group_centre(cage, joint)[1] for joint in joints]
+            for cage in (base_positions(), anatomy.cage)
+        ]
+    )

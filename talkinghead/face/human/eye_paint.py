@@ -1,0 +1,51 @@
+"""Paints the eyeball and the lashes."""
+
+import numpy as np
+
+from talkinghead.arrays import Pixels
+from talkinghead.face.colour import linear_colour, to_pixels
+from talkinghead.face.geometry import smoothstep
+from talkinghead.face.human.canvas import mix, noise, sample, strokes
+from talkinghead.face.human.traits import Traits
+
+EYE_PX = 256
+# As shares of the eyeball's radius; the eye's shader scales the pupil from these.
+IRIS_RADIUS, PUPIL_RADIUS = 0.42, 0.15
+SCLERA, SCLERA_CORNER = "#e9e2db", "#dcb0a8"
+LASHES_PX = (256, 128)
+
+
+def paint_eye(traits: Traits) -> Pixels:
+    """Return the eyeball as seen from the front."""
+    random = np.random.default_rng(1)
+    x, y = np.meshgrid(*[np.linspace(-1, 1, EYE_PX)] * 2)
+    radius, turn = np.hypot(x, y), np.arctan2(x, y) / (2 * np.pi) % 1
+    outward = (radius - PUPIL_RADIUS) / (IRIS_RADIUS - PUPIL_RADIUS)
+    fibres = sample(noise(random, (32, 256), (12, 2.2)), turn, outward)
+    colour = traits.colour("eye_colour")
+    iris = colour * (1.15 + 0.24 * fibres + 0.35 * y / IRIS_RADIUS)[..., None]
+    iris = mix(
+        iris,
+        0.6 * colour + 0.5 * colour.max() * np.array([1, 0.55, 0.15]),
+        0.7 * smoothstep(0.5, 0.1, outward + 0.06 * fibres),
+    )
+    iris = mix(iris, 0.16 * colour, smoothstep(0.68, 0.98, outward))
+    white = mix(linear_colour(SCLERA), linear_colour(SCLERA_CORNER), smoothstep(0.62, 1.0, radius))
+    eye = mix(white, iris, smoothstep(1.1, 0.94, outward))
+    return to_pixels(mix(eye, np.full(3, 0.004), smoothstep(0.07, -0.05, outward)))
+
+
+def paint_lashes(traits: Traits) -> Pixels:
+    """Return the upper lashes above the lower ones, each growing downward from its roots."""
+    random = np.random.default_rng(2)
+    width, half = LASHES_PX[0], LASHES_PX[1] // 2
+    full = traits.choice("sex") == "female"
+    lines = []
+    for top, count, ink in ((0, 120 if full else 80, 1.0), (half, 45, 0.7 if full else 0.45)):
+        for root in random.uniform(4, width - 8, count):
+            length, lean = random.uniform(0.55, 0.97) * half, random.normal(7, 5)
+            t = np.linspace(0, 1, 5)
+            path = np.c_[root + lean * t**2, top + length * t]
+            lines += [(path[k : k + 2], 2.4 - 0.5 * k, ink) for k in range(4)]
+    coverage = strokes(LASHES_PX, lines)
+    return to_pixels(np.broadcast_to(linear_colour("#191311"), (*coverage.shape, 3)), coverage)

@@ -1,0 +1,104 @@
+"""A built-in face: its bakes, and its poses."""
+
+import hashlib
+import pickle
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from talkinghead.arrays import Floats
+from talkinghead.cache import remember
+from talkinghead.face.geometry import about, rotation
+from talkinghead.face.human.figure import Figure
+from talkinghead.face.human.rig import Rig
+from talkinghead.face.human.traits import Traits
+from talkinghead.face.model import Landmarks, Pose, Surface
+from talkinghead.face.motion import batches, head_turn
+from talkinghead.resources import data_folder
+from talkinghead.tracks import Channels, FaceSettings
+
+if TYPE_CHECKING:
+    from talkinghead.face.human.anatomy import Anatomy
+
+POSE_BATCH_FRAMES = 12
+MEASURE_BATCH_FRAMES = 512
+Baked = TypeVar("Baked")
+
+
+class HumanFace:
+    """Measuring the lips needs only the rig; the slower look is baked when it is first drawn."""
+
+    def __init__(self, settings: FaceSettings) -> None:
+        self.traits = Traits.of(settings)
+
+    @cached_property
+    def rig(self) -> Rig:
+        return self._baked("rig", lambda: self._anatomy.rig)
+
+    @cached_property
+    def figure(self) -> Figure:
+        def dress() -> Figure:
+            from talkinghead.face.human.dressing import dress
+
+            return dress(self._anatomy, self.traits)
+
+        return self._baked("figure", dress)
+
+    @property
+    def surface(self) -> Surface:
+        return self.figure.surface
+
+    @property
+    def landmarks(self) -> Landmarks:
+        return self.figure.landmarks
+
+    def poses(self, channels: Channels, frames: range) -> Iterator[Pose]:
+        """Yield each frame's pose."""
+        rig, figure = self.rig, self.figure
+        blend = rig.blend(set(channels), len(rig.rest))
+        waist = [0, figure.landmarks.bottom_mm, rig.head_pivot[2]]
+        for curves in batches(channels, frames, POSE_BATCH_FRAMES):
+            moving = rig.shape_mouth(blend, curves)
+            rig.shape_eyes(moving, curves)
+            openings, turns = rig.openings(moving), head_turn(curves)
+            lean_deg, breath, shrug = curves.degrees("lean"), curves["breathe"], curves["shrug"]
+            for k in range(curves.frame_count):
+                body = about(rotation(pitch_deg=lean_deg[k]), waist)
+                head = body @ about(turns[k], rig.head_pivot)
+                vertices = figure.place(moving[k], body, head, breath[k], shrug[k])
+                yield Pose(vertices, head, openings[k], curves["pupil"][k], curves["blush"][k])
+
+    def measure_lips(self, channels: Channels, frame_count: int) -> Floats:
+        """Return (frames, 2): the gap between the lips at the midline and the mouth's width, mm."""
+        blend = self.rig.blend(set(channels), self.rig.lip_vertex_count)
+        sizes = [np.empty((0, 2))]
+        for curves in batches(channels, range(frame_count), MEASURE_BATCH_FRAMES):
+            upper, lower = self.rig.mouth.rims(self.rig.shape_mouth(blend, curves)[..., :3])
+            gap_mm = (upper - lower)[:, upper.shape[1] // 2, 1].clip(0)
+            sizes.append(np.c_[gap_mm, np.linalg.norm(upper[:, 0] - upper[:, -1], axis=1)])
+        return np.concatenate(sizes)
+
+    @cached_property
+    def _anatomy(self) -> "Anatomy":
+        from talkinghead.face.human.anatomy import build_anatomy
+
+        return build_anatomy(self.traits)
+
+    def _baked(self, name: str, bake: Callable[[], Baked]) -> Baked:
+        key = name, sorted(self.traits.values.items()), _recipe_digest(), np.__version__
+        return pickle.loads(remember("faces", key, lambda: pickle.dumps(bake())))
+
+
+@cache
+def _recipe_digest() -> str:
+    """Return a digest of the code and data that a bake depends on."""
+    here, lexicon = Path(__file__).parent, data_folder("lexicon")
+    tables = [lexicon / f"{name}.toml" for name in ("conformation", "rig", "muscles", "wardrobe")]
+    sources = [*here.glob("*.py"), *here.parent.glob("*.py"), *tables]
+    digest = hashlib.sha256(str((data_folder("baked") / "head.npz").stat().st_size).encode())
+    for path in sorted(sources):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

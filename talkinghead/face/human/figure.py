@@ -1,0 +1,47 @@
+"""A dressed face, and how its head is carried on its body."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from talkinghead.arrays import Floats, Ints
+from talkinghead.face.model import Landmarks, Surface
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The rig's vertices come first, then hair and clothes."""
+
+    surface: Surface
+    landmarks: Landmarks
+    rest: Floats
+    """(vertices, 8)"""
+    below_head: Ints
+    """The vertices that do not turn fully with the head."""
+    body_share: Floats
+    """(below head, 1)"""
+    lifts_mm: Floats
+    """(2, below head) the rise of each for a full breath and for a full shrug."""
+
+    def place(
+        self, moving: Floats, body: Floats, head: Floats, breath: float, shrug: float
+    ) -> Floats:
+        """Return all (vertices, 8), given the rig's and the two (4, 4) transforms."""
+        vertices = np.concatenate([moving, self.rest[len(moving) :]])
+        vertices[: len(moving), 3] += self.rest[: len(moving), 3]
+        # The spare column carries the translation through the one product.
+        vertices[:, 7] = 1
+        low = vertices.take(self.below_head, axis=0)
+        low[:, 1] += breath * self.lifts_mm[0] + shrug * self.lifts_mm[1]
+        on_head, on_body = _row_transform(head), _row_transform(body)
+        placed = vertices @ on_head
+        placed[self.below_head] = low @ on_head + self.body_share * (low @ (on_body - on_head))
+        return placed
+
+
+def _row_transform(matrix: Floats) -> Floats:
+    """Return the (8, 8) matrix that applies a (4, 4) transform to rows of `Pose.vertices`."""
+    rows = np.eye(8, dtype=np.float32)
+    rows[:3, :3] = rows[4:7, 4:7] = matrix[:3, :3].T
+    rows[7, :3] = matrix[:3, 3]
+    return rows

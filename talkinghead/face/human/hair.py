@@ -1,0 +1,80 @@
+"""A haircut: fitted to the head, cleared from the face, and split into solid and wispy parts."""
+
+import numpy as np
+
+from talkinghead.arrays import Floats, Ints, Pixels
+from talkinghead.face.geometry import smoothstep, unit
+from talkinghead.face.human.assets import asset, base_positions, fitted
+from talkinghead.face.human.canvas import sample
+from talkinghead.face.human.conformation import head_scale
+from talkinghead.face.human.hair_paint import MEAN_LEVEL, paint_hair
+from talkinghead.face.human.piece import Piece
+from talkinghead.face.human.subdivision import smooth
+from talkinghead.face.human.traits import Traits
+from talkinghead.face.model import Part
+from talkinghead.resources import lexicon_table
+
+_SKULL_CENTRE = np.array([0, 755, 55])
+_SOLID_ALPHA, _EMPTY_ALPHA = 0.9, 0.04
+
+
+def hair(cage: Floats, traits: Traits) -> Piece | None:
+    """Return the haircut, unless the head is bald or cropped."""
+    style = lexicon_table("wardrobe")["hair"][traits.choice("hair")]
+    if "mesh" not in style:
+        return None
+    name = style["mesh"]
+    base = fitted(name, base_positions())
+    quad_uv = asset(f"proxy/{name}/uv")[asset(f"proxy/{name}/quad_uvs")] * [1, -1] + [0, 1]
+    smoothed = smooth(base, asset(f"proxy/{name}/quads"), quad_uv, tolerance_mm=0.7)
+    positions, normals = smoothed.surface(fitted(name, cage, head_scale(cage)))
+    base, uv, triangles = smoothed.blend(base), smoothed.uv, smoothed.triangles
+    texture, flow_angle = paint_hair(
+        asset(f"proxy/{name}/texture"), curly=style.get("curly", False)
+    )
+
+    # Cards catch the light like flakes; shading them as one volume reads as hair.
+    outward = base - _SKULL_CENTRE
+    outward[:, 1] = outward[:, 1].clip(-15)
+    facing = np.sign((normals * outward).sum(axis=1, keepdims=True))
+    normals = unit(0.5 * facing * normals + unit(outward))
+    return Piece(
+        positions,
+        normals,
+        _parts(triangles, uv, texture, np.linalg.norm(outward, axis=1)),
+        uv=uv,
+        colour=traits.colour("hair_colour") / MEAN_LEVEL,
+        gloss=0.25 if style.get("curly") else 1.0,
+        grain=_grain(positions, uv, triangles, flow_angle),
+        head_weight=smoothstep(520, 670, base[:, 1]),
+        welded=smoothed.source,
+    )
+
+
+def _parts(triangles: Ints, uv: Floats, texture: Pixels, radius_mm: Floats) -> list[Part]:
+    """Blending is slow, so only triangles with gaps in them get it, from the scalp outward."""
+    spots = np.random.default_rng(0).dirichlet([0.7] * 3, 60) @ uv[triangles]
+    alpha = sample(texture[..., 3], spots[..., 0], spots[..., 1]) / 255
+    solid, seen = alpha.min(axis=1) > _SOLID_ALPHA, alpha.max(axis=1) > _EMPTY_ALPHA
+    wisps = triangles[seen & ~solid]
+    wisps = wisps[np.argsort(radius_mm[wisps].mean(axis=1))]
+    textures = {"albedo": texture}
+    return [
+        Part("hair", "hair", triangles[solid], textures, double_sided=True),
+        Part("wisps", "hair", wisps, textures, alpha="blend", double_sided=True),
+    ]
+
+
+def _grain(positions: Floats, uv: Floats, triangles: Ints, flow_angle: Floats) -> Floats:
+    """Return the direction of the strands at each vertex, read from the texture."""
+    middle = uv[triangles].mean(axis=1).T
+    twice_sin, twice_cos = (sample(f(2 * flow_angle), *middle) for f in (np.sin, np.cos))
+    angle = np.arctan2(twice_sin, twice_cos) / 2
+    uv_sides = uv[triangles[:, 1:]] - uv[triangles[:, :1]]
+    sides = positions[triangles[:, 1:]] - positions[triangles[:, :1]]
+    flow = np.c_[np.cos(angle), np.sin(angle)][:, None]
+    along = unit((flow @ np.linalg.pinv(uv_sides) @ sides)[:, 0])
+    # A strand has no sign, so directions are averaged as outer products.
+    sums = np.zeros((len(positions), 3, 3))
+    np.add.at(sums, triangles, (along[:, :, None] * along[:, None])[:, None])
+    return np.linalg.eigh(sums)[1][..., -1]

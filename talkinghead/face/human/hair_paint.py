@@ -1,0 +1,57 @@
+"""Repaints a MakeHuman hair texture as colourless strands, at twice its size."""
+
+import numpy as np
+from scipy import ndimage
+
+from talkinghead.arrays import Floats, Pixels
+from talkinghead.face.colour import LUMINANCE, to_linear, to_pixels
+from talkinghead.face.geometry import smoothstep
+from talkinghead.face.human.canvas import noise, resized
+
+HAIR_PX = 1024
+MEAN_LEVEL = 0.35
+"""The texture's average, which leaves room for lighter strands."""
+_STRAND_STEPS, _STEP_PX = 9, 1.8
+
+
+def paint_hair(original: Pixels, *, curly: bool) -> tuple[Pixels, Floats]:
+    """Return the texture, and the (rows, columns) angle at which the hair runs in the original."""
+    random = np.random.default_rng(3)
+    alpha = original[..., 3] / np.float32(255)
+    logs = np.log(to_linear(original[..., :3] / np.float32(255)) @ LUMINANCE + 0.004)
+
+    def blurred(field: Floats, sigma_px: float) -> Floats:
+        weight = ndimage.gaussian_filter(alpha, sigma_px) + 1e-4
+        return ndimage.gaussian_filter(field * alpha, sigma_px) / weight
+
+    # Painted highlights go, since ours move with the light; the locks stay.
+    locks = (logs - blurred(logs, 9)) * smoothstep(0.1, 0.6, alpha)
+    locks /= np.sqrt(blurred(locks**2, 25)) + 0.03
+    down, across = np.gradient(ndimage.gaussian_filter(locks + 2 * alpha, 0.7))
+    twice_cos, twice_sin = blurred(down**2 - across**2, 4), blurred(-2 * down * across, 4)
+
+    shape = HAIR_PX, HAIR_PX
+    if curly:
+        strands = 0.8 * noise(random, shape, (2.5, 2.5)) + 0.6 * noise(random, shape, (7, 7))
+    else:
+        angle = np.arctan2(resized(twice_sin, shape), resized(twice_cos, shape)) / 2
+        strands = _comb(
+            noise(random, shape, (1.6, 1.6)) + 0.25 * noise(random, shape, (5, 5)), angle
+        )
+    level = np.exp(0.27 * resized(locks, shape).clip(-2.5, 2) + 0.26 * strands)
+    cover = resized(ndimage.gaussian_filter(alpha, 0.6), shape)
+    cover = smoothstep(0.08, 0.92, cover + 0.75 * strands * cover * (1 - cover))
+    grey = np.repeat((MEAN_LEVEL * level / level.mean())[..., None], 3, axis=2)
+    return to_pixels(grey, cover), np.arctan2(twice_sin, twice_cos) / 2
+
+
+def _comb(field: Floats, angle: Floats) -> Floats:
+    """Smear noise along the flow into strands."""
+    rows, columns = np.indices(field.shape, dtype=np.float32)
+    down, across = np.sin(angle), np.cos(angle)
+    total = np.zeros_like(field)
+    for step in range(-_STRAND_STEPS, _STRAND_STEPS + 1):
+        row = (rows + step * _STEP_PX * down + 0.5).astype(np.int32) % field.shape[0]
+        column = (columns + step * _STEP_PX * across + 0.5).astype(np.int32) % field.shape[1]
+        total += field[row, column]
+    return total / total.std()

@@ -1,0 +1,145 @@
+"""Channels to the vertices of a head at rest: blended shapes, then contact, then gaze."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from talkinghead.arrays import Floats, Ints
+from talkinghead.channels import actions
+from talkinghead.face.geometry import smoothstep
+from talkinghead.face.human import contact
+from talkinghead.face.human.contact import Bite, Opening
+from talkinghead.face.human.piece import Driver
+from talkinghead.face.motion import Curves, eye_turn
+
+# Lips cannot meet across a gaping jaw, so contact first brings it up to this.
+JAW_DURING_CONTACT = 0.14
+
+
+@dataclass(frozen=True)
+class Eye:
+    """An eyeball with its lids and lashes."""
+
+    centre: Floats
+    lids: Opening
+    least_radius_mm: Floats
+    """(zone,) how near to the centre the skin of the lids may come."""
+    ball: slice
+    lashes: slice
+    lash_roots: Ints
+    """The skin vertex that each vertex of the lashes grows from."""
+
+
+@dataclass(frozen=True)
+class Blend:
+    """The shapes that one performance uses, ready for a matrix product."""
+
+    drivers: list[Driver]
+    changes: Floats
+    """(drivers, vertices * 8)"""
+
+
+@dataclass(frozen=True)
+class Rig:
+    """The moving vertices of one face. Those on the rims of the lips come first."""
+
+    rest: Floats
+    """(vertices, 8)"""
+    shapes: dict[Driver, tuple[Ints, Floats]]
+    """The vertices that each shape moves, and their changes."""
+    mouth: Opening
+    bite: Bite
+    eyes: dict[str, Eye]
+    head_pivot: Floats
+
+    @property
+    def lip_vertex_count(self) -> int:
+        return int(max(self.mouth.upper.vertices.max(), self.mouth.lower.vertices.max())) + 1
+
+    def blend(self, names: set[str], vertex_count: int) -> Blend:
+        """Gather the shapes that the named channels can reach, for the first vertices."""
+        drivers = [d for d in self.shapes if all(name.removeprefix("-") in names for name in d)]
+        changes = np.zeros((len(drivers), vertex_count, 8), dtype=np.float32)
+        for dense, driver in zip(changes, drivers, strict=True):
+            moved, change = self.shapes[driver]
+            present = np.searchsorted(moved, vertex_count)
+            dense[moved[:present]] = change[:present]
+        return Blend(drivers, changes.reshape(len(drivers), vertex_count * 8))
+
+    def shape_mouth(self, blend: Blend, curves: Curves) -> Floats:
+        """Return (frames, vertices, 8) with all shapes applied and the lips' contacts made."""
+        weights = np.ones((curves.frame_count, len(blend.drivers)), dtype=np.float32)
+        reconciled = _reconcile(curves)
+        for column, driver in enumerate(blend.drivers):
+            for name in driver:
+                weights[:, column] *= self._level(reconciled, name, alone=len(driver) == 1)
+        vertices = (weights @ blend.changes).reshape(curves.frame_count, -1, 8)
+        vertices += self.rest[: vertices.shape[1]]
+        positions = vertices[..., :3]
+        seal = np.maximum(curves["lip_seal"], _captured_seal(curves))
+        contact.lip_to_teeth(self.mouth, self.bite, positions, curves["lip_to_teeth"] * (1 - seal))
+        contact.close(
+            self.mouth,
+            positions,
+            seal,
+            upper_share=contact.UPPER_LIP_SHARE,
+            press_mm=contact.LIP_PRESS_MM,
+        )
+        contact.keep_off_teeth(self.bite, positions)
+        return vertices
+
+    def shape_eyes(self, vertices: Floats, curves: Curves) -> None:
+        """Shut the lids fully, keep them outside the eyeballs, and turn the eyeballs."""
+        positions = vertices[..., :3]
+        for side, eye in self.eyes.items():
+            roots_before = positions[:, eye.lash_roots]
+            shut = np.maximum(
+                curves[f"close_upper_eyelids.{side}"], curves[f"unit.eyeBlink{side.title()}"]
+            )
+            contact.close(
+                eye.lids,
+                positions,
+                smoothstep(0.6, 1.0, shut).astype(np.float32),
+                upper_share=contact.UPPER_LID_SHARE,
+                press_mm=contact.LID_PRESS_MM,
+            )
+            outward = positions[:, eye.lids.zone] - eye.centre
+            radius_mm = np.sqrt(np.einsum("fvk,fvk->fv", outward, outward))
+            # Pushing straight ahead leaves the lids' outline, and so their closure, as it is.
+            short = np.maximum(eye.least_radius_mm**2 - radius_mm**2, 0)
+            positions[:, eye.lids.zone, 2] += np.sqrt(outward[..., 2] ** 2 + short) - np.abs(
+                outward[..., 2]
+            )
+            positions[:, eye.lashes] += positions[:, eye.lash_roots] - roots_before
+            turns = eye_turn(curves, side, eye.centre[0]).mT
+            positions[:, eye.ball] = (positions[:, eye.ball] - eye.centre) @ turns + eye.centre
+            vertices[:, eye.ball, 4:7] = vertices[:, eye.ball, 4:7] @ turns
+
+    def openings(self, vertices: Floats) -> Floats:
+        """Return the (frames, 3, 3, 4) outlines of the mouth and eyes."""
+        every = [self.mouth, *(eye.lids for eye in self.eyes.values())]
+        return np.stack([contact.outline(opening, vertices[..., :3]) for opening in every], axis=1)
+
+    def _level(self, curves: Curves, name: str, *, alone: bool) -> Floats:
+        """A shape with no twin for the negative half of its channel serves both halves."""
+        if name.startswith("-"):
+            return np.maximum(-curves[name[1:]], 0)
+        return curves[name] if alone and (f"-{name}",) not in self.shapes else curves[name].clip(0)
+
+
+def _reconcile(curves: Curves) -> Curves:
+    """Let shapes that would pile up on the same skin give way to each other."""
+    touching = np.maximum(curves["lip_seal"], curves["lip_to_teeth"])
+    jaw = curves["open_jaw"]
+    changed = {"open_jaw": jaw - touching * np.maximum(jaw - JAW_DURING_CONTACT, 0)}
+    for name in (*actions()["raise_upper_lip"].channels, *actions()["puller_lower_lip"].channels):
+        changed[name] = curves[name] * (1 - 0.7 * curves["lip_seal"])
+    for name in actions()["move_vertical_eye"].channels:
+        shut = curves[name.replace("move_vertical_eye", "close_upper_eyelids")].clip(0)
+        changed[name] = curves[name] * (1 - shut)
+    return curves.replacing(changed)
+
+
+def _captured_seal(curves: Curves) -> Floats:
+    """ARKit's mouthClose shuts the lips when it equals jawOpen."""
+    return np.minimum(curves["unit.mouthClose"] / np.maximum(curves["unit.jawOpen"], 0.02), 1)

@@ -1,0 +1,100 @@
+"""What any face, built in or imported, gives the renderer.
+
+A face's own space is in millimetres: x to its left, y up, z forward. The eyes are at y = 0, and
+the origin is in the middle of the head.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from talkinghead.arrays import Floats, Ints, Pixels
+from talkinghead.tracks import Channels
+
+Material = Literal["skin", "eye", "mouth", "hair", "plain", "textured", "unlit"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """Triangles that are drawn alike. Parts are drawn in order, the blended ones last."""
+
+    name: str
+    material: Material
+    triangles: Ints
+    """(triangles, 3), counter-clockwise seen from outside."""
+    textures: Mapping[str, Pixels] = field(default_factory=dict)
+    """"albedo", and for skin "detail". The top row is at v = 0."""
+    alpha: Literal["opaque", "mask", "blend"] = "opaque"
+    double_sided: bool = False
+
+
+@dataclass(frozen=True)
+class Occlusion:
+    """How much of the sky each vertex sees, so that soft shadows cost no drawing."""
+
+    directions: Floats
+    """(directions, 3) unit vectors in the head's frame, spread evenly over the sphere."""
+    visible: Ints
+    """(directions, vertices) from 0 to 255."""
+
+
+@dataclass(frozen=True)
+class Surface:
+    """All of a face's look that does not change from frame to frame."""
+
+    parts: tuple[Part, ...]
+    uv: Floats
+    """(vertices, 2)"""
+    colour: Floats
+    """(vertices, 3) linear; it multiplies the texture."""
+    welded: Ints
+    """(vertices,) the same number for the copies of a vertex along a texture seam."""
+    finish: Floats
+    """(vertices, 4) ambient light received, gloss, readiness to blush, depth inside the mouth."""
+    grain: Floats | None = None
+    """(vertices, 3) the direction of hair at rest."""
+    occlusion: Occlusion | None = None
+    exposure: float = 1.0
+    """A gain on the lights, as a photographer opens up for a dark complexion."""
+
+
+@dataclass(frozen=True)
+class Pose:
+    """A face in one frame."""
+
+    vertices: Floats
+    """(vertices, 8) float32: position, depth of wrinkles, normal, unused."""
+    head: Floats
+    """(4, 4) from the head at rest to the head as posed."""
+    openings: Floats | None = None
+    """(3, 3, 4) outlines of the mouth and the left and right eye; see `human.contact.outline`."""
+    pupil: float = 0.0
+    blush: float = 0.0
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """What a camera needs to frame a face."""
+
+    mouth_mm: Floats
+    """(3,) where the lips meet."""
+    crown_mm: float
+    """The height of the top of the hair."""
+    bottom_mm: float
+    """The height at which the body is cut off."""
+
+
+class Face(Protocol):
+    """A face that Tracks can drive. It shows the channels that it can and ignores the rest."""
+
+    @property
+    def surface(self) -> Surface: ...
+
+    @property
+    def landmarks(self) -> Landmarks: ...
+
+    def poses(self, channels: Channels, frames: range) -> Iterator[Pose]:
+        """Yield each frame's pose. None depends on another frame."""
+
+    def measure_lips(self, channels: Channels, frame_count: int) -> Floats:
+        """Return (frames, 2): the gap between the lips at the midline and the mouth's width, mm."""

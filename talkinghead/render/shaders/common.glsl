@@ -1,0 +1,31 @@
+// Put before both stages. Lengths are millimetres, in the actor's own space; light is linear.
+
+// `uniforms.py` fills this in the same order.
+layout(std140) uniform Frame {
+    mat4 clip_from_actor;
+    mat4 rest_from_actor;   // undoes the head's turn
+    vec4 camera;
+    vec4 light_direction[3];  // key, fill, rim
+    vec4 light_colour[3];
+    vec4 ambient;
+    vec4 opening[9];  // mouth, left eye, right eye: extent, upper rim, lower rim
+    vec4 state;       // pupil, blush
+};
+
+float cubic(vec4 terms, float x) {
+    return terms.x + x * (terms.y + x * (terms.z + x * terms.w));
+}
+
+// The share of the light outside that gets through the lips to a point of the head at rest.
+// It is the width times the height of the gap, as angles seen from there.
+float light_in_mouth(vec3 p) {
+    vec4 extent = opening[0];
+    float across = clamp((p.x - extent.x) * extent.y, -1.0, 1.0);
+    float depth = max(mix(extent.z, extent.w, across * across) - p.z, 0.0) * 0.62 + 0.9;
+    float inward = across * 0.8;
+    vec4 rims = vec4(cubic(opening[1], inward) - p.y, cubic(opening[2], inward) - p.y,
+                     extent.x + 0.85 / extent.y - p.x, extent.x - 0.85 / extent.y - p.x);
+    vec4 sines = rims * inversesqrt(rims * rims + depth * depth);
+    float window = max(sines.x - sines.y, 0.0) * (sines.z - sines.w) * 0.25;
+    return 1.3 * window / (window + 0.33);
+}

@@ -1,0 +1,125 @@
+"""Tracks to frames: the pyrender scene of actors, camera and lights."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, Self
+
+import numpy as np
+
+from talkinghead.arrays import Pixels
+from talkinghead.face.colour import linear_colour
+from talkinghead.face.geometry import about, rotation
+from talkinghead.face.load import load_face
+from talkinghead.face.model import Face
+from talkinghead.limits import MAX_ACTORS
+from talkinghead.render.buffers import Target
+from talkinghead.render.camera import frame_shot, stage_from_actor
+from talkinghead.render.opengl import pyrender
+from talkinghead.render.renderer import LIGHT_NAMES, FacePrimitive, FaceRenderer
+from talkinghead.resources import lexicon_table
+from talkinghead.tracks import Scene, Shot, Tracks
+
+STAGE_DEPTH_MM = 1100
+KEPT_TARGETS = 4
+
+
+class Stage:
+    """An OpenGL context with the faces that it has drawn. Use it on the thread that made it."""
+
+    def __init__(self, quality: str = "standard", shading: str = "smooth") -> None:
+        self._renderer = FaceRenderer(shading=shading, fine=quality != "draft")
+        self._oversampling = 2 if quality == "best" else 1
+        self._scene = pyrender.Scene()
+        self._camera = self._scene.add(pyrender.PerspectiveCamera(yfov=1.0))
+        # The lights go round with the camera, as they are reset for each shot of a film.
+        self._lights = [
+            self._scene.add(pyrender.DirectionalLight(), name=name, parent_node=self._camera)
+            for name in LIGHT_NAMES
+        ]
+        self._nodes: dict[tuple[str, Face], Any] = {}
+        self._targets: list[Target] = []
+        self._setting: object = None
+
+    @property
+    def renderer_name(self) -> str:
+        return self._renderer.name
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._renderer.make_current()
+        for target in self._targets:
+            target.delete()
+        self._renderer.close()
+
+    def frames(self, tracks: Tracks, frames: range, backdrop: Pixels) -> Iterator[Pixels]:
+        """Yield the frames drawn over the backdrop, at its size. Several calls may be interleaved."""
+        aspect = backdrop.shape[1] / backdrop.shape[0]
+        for (shot, scene), group in groupby(frames, lambda k: _showing(tracks, k)):
+            numbers = list(group)
+            run = range(numbers[0], numbers[-1] + 1, frames.step)
+            faces = {name: load_face(tracks.actors[name].face) for name in shot.actors}
+            poses = [face.poses(tracks.actors[name].channels, run) for name, face in faces.items()]
+            setting = object()
+            for _ in run:
+                self._renderer.make_current()
+                if self._setting is not setting:
+                    self._arrange(tracks, shot, faces, aspect)
+                    self._light(scene.lighting)
+                    self._setting = setting
+                for key, actor_poses in zip(faces.items(), poses, strict=True):
+                    self._nodes[key].mesh.primitives[0].pose = next(actor_poses)
+                yield self._renderer.draw(self._scene, self._target(backdrop))
+
+    def _arrange(self, tracks: Tracks, shot: Shot, faces: dict[str, Face], aspect: float) -> None:
+        for node in self._nodes.values():
+            node.mesh.is_visible = False
+        for name, face in faces.items():
+            node = self._nodes.pop((name, face), None) or self._scene.add(
+                pyrender.Mesh([FacePrimitive(face.surface)]), name=name
+            )
+            self._nodes[name, face] = node
+            node.mesh.is_visible = True
+            node.matrix = stage_from_actor(tracks.actors[name].place)
+        while len(self._nodes) > MAX_ACTORS:
+            self._scene.remove_node(self._nodes.pop(next(iter(self._nodes))))
+        if faces:
+            subjects = [(tracks.actors[name].place, face.landmarks) for name, face in faces.items()]
+            framing = frame_shot(shot, subjects, aspect)
+            self._camera.matrix = framing.pose
+            lens = self._camera.camera
+            lens.yfov = framing.yfov_rad
+            lens.znear = framing.distance_mm - STAGE_DEPTH_MM
+            lens.zfar = framing.distance_mm + STAGE_DEPTH_MM
+
+    def _light(self, preset: str) -> None:
+        lighting = lexicon_table("lighting")[preset]
+        for node in self._lights:
+            light = lighting[node.name]
+            node.matrix = about(
+                rotation(light["azimuth_deg"], -light["elevation_deg"]), np.zeros(3)
+            )
+            node.light.color, node.light.intensity = linear_colour(light["colour"]), light["power"]
+        ambient = lighting["ambient"]
+        self._scene.ambient_light = linear_colour(ambient["colour"]) * ambient["power"]
+
+    def _target(self, backdrop: Pixels) -> Target:
+        for target in self._targets:
+            if target.backdrop is backdrop:
+                return target
+        if len(self._targets) == KEPT_TARGETS:
+            self._targets.pop(0).delete()
+        self._targets.append(Target(backdrop, self._oversampling))
+        return self._targets[-1]
+
+
+def _showing(tracks: Tracks, frame: int) -> tuple[Shot, Scene]:
+    # A cut that falls on a frame must not miss it by rounding.
+    time_s = (frame + 1e-3) / tracks.fps
+
+    def latest(events: Sequence[Any]) -> Any:
+        return events[max(bisect_right(events, time_s, key=lambda event: event.start_s) - 1, 0)]
+
+    return latest(tracks.shots), latest(tracks.scenes)
