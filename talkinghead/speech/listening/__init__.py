@@ -1,0 +1,1 @@
+"""Recorded sound to timed phones. Start at `listen`."""

@@ -1,0 +1,92 @@
+"""Where there is a voice, as against silence, noise, hum and instruments."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from talkinghead.arrays import Flags, Floats
+from talkinghead.errors import TalkingHeadError
+from talkinghead.resources import data_folder
+from talkinghead.speech.listening.cepstra import STEP_SAMPLES
+from talkinghead.speech.listening.runs import as_slice, runs_of
+from talkinghead.speech.listening.signal import Signal
+from talkinghead.speech.prosody import vowel_level_db
+
+# Silero's detector takes frames of 32 ms, each with the end of the one before.
+_FRAME_SAMPLES, _CONTEXT_SAMPLES = 512, 64
+_BLOCK_STEPS = 1600
+_STATE_SHAPE = (1, 1, 128)
+
+DETECTOR_LEVEL_DB = -18.0
+SURE_VOICE = 0.6
+MAYBE_VOICE = 0.15
+"""A stretch is a voice if it stays above this probability and somewhere reaches SURE_VOICE."""
+SHORTEST_VOICE_STEPS = 8
+
+MARGIN_STEPS = 25
+"""The quiet kept on each side of a passage, for the weak sounds that the detector misses."""
+LONGEST_PASSAGE_STEPS = 1500
+"""The memory that an alignment takes grows with the square of its length."""
+
+
+def find_voice(signal: Signal) -> Flags:
+    """Return whether a voice sounds at each step."""
+    probability = voice_probability(signal)
+    voiced = np.zeros(signal.step_count, bool)
+    for run in runs_of(probability > MAYBE_VOICE):
+        sure = probability[as_slice(run)].max() > SURE_VOICE
+        voiced[as_slice(run)] = sure and len(run) >= SHORTEST_VOICE_STEPS
+    return voiced
+
+
+def voice_probability(signal: Signal) -> Floats:
+    """Return the detector's belief in a voice, (steps,)."""
+    gain = np.float32(10 ** ((DETECTOR_LEVEL_DB - vowel_level_db(signal.levels_db)) / 20))
+    hidden = cell = np.zeros(_STATE_SHAPE, np.float32)
+    context: Floats = np.zeros(_CONTEXT_SAMPLES, np.float32)
+    found = [np.zeros(0, np.float32)]
+    for first in range(0, signal.step_count, _BLOCK_STEPS):
+        samples = signal.read(range(first, first + _BLOCK_STEPS)) * gain
+        samples = np.concatenate([context, np.pad(samples, (0, -len(samples) % _FRAME_SAMPLES))])
+        frames = sliding_window_view(samples, _CONTEXT_SAMPLES + _FRAME_SAMPLES)[::_FRAME_SAMPLES]
+        inputs = {"input": np.ascontiguousarray(frames), "h": hidden, "c": cell}
+        probabilities, hidden, cell = _detector().run(["speech_probs", "hn", "cn"], inputs)
+        found.append(probabilities.ravel())
+        context = samples[-_CONTEXT_SAMPLES:]
+    return np.concatenate(found)[np.arange(signal.step_count) * STEP_SAMPLES // _FRAME_SAMPLES]
+
+
+def passages_of(voiced: Flags, levels: Floats) -> list[range]:
+    """Return stretches, apart and in order, that hold all of the voice and end in pauses."""
+    near = _window_sums(voiced, MARGIN_STEPS) > 0
+    quietness = -_window_sums(levels, 8)
+    passages = []
+    for run in runs_of(near):
+        first = run.start
+        while run.stop - first > LONGEST_PASSAGE_STEPS:
+            earliest = first + LONGEST_PASSAGE_STEPS // 3
+            latest = min(first + LONGEST_PASSAGE_STEPS, run.stop - LONGEST_PASSAGE_STEPS // 6)
+            cut = earliest + int(quietness[earliest:latest].argmax())
+            passages.append(range(first, cut))
+            first = cut
+        passages.append(range(first, run.stop))
+    return passages
+
+
+def _window_sums(values: Floats | Flags, reach: int) -> Floats:
+    sums = np.cumsum(np.pad(values, (reach + 1, reach)), dtype=float)
+    return sums[2 * reach + 1 :] - sums[: -2 * reach - 1]
+
+
+@cache
+def _detector() -> Any:
+    import onnxruntime
+
+    path = data_folder("baked") / "voice_detector.onnx"
+    if not path.is_file():
+        raise TalkingHeadError(f"the voice detector {path} is missing; install talkinghead again")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])

@@ -1,0 +1,84 @@
+"""All that is measured in a recording before any word is guessed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from talkinghead.arrays import Flags, Floats
+from talkinghead.progress import Progress
+from talkinghead.speech.listening import cepstra as front_end
+from talkinghead.speech.listening.acoustics import state_likelihoods
+from talkinghead.speech.listening.activity import find_voice, passages_of
+from talkinghead.speech.listening.likeness import phone_shares, symbols
+from talkinghead.speech.listening.runs import as_slice
+from talkinghead.speech.listening.signal import Signal
+
+THINNING = 2
+"""Every phone is scored at every second step."""
+WARPS = (0.86, 0.93, 1.0, 1.08, 1.17, 1.26, 1.36, 1.47, 1.59)
+"""Scales of the spectrum, from the longest vocal tract to a small child's."""
+WARP_TRIAL_STEPS = 40
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Arrays over all the steps of a recording, which are zero outside its passages."""
+
+    signal: Signal
+    voiced: Flags
+    passages: list[range]
+    warps: Floats
+    """(steps,): how much higher than an ordinary one the speaker's spectrum lies."""
+    cepstra: Floats
+    """(steps, 13)."""
+    best_likelihoods: Floats
+    """(steps,): that of whichever phone fits best, by which to judge a word's."""
+    shares: Floats
+    """(steps, symbols): see `likeness.phone_shares`."""
+
+
+def analyse(signal: Signal, progress: Progress) -> Analysis:
+    """Find the voice in a recording, and measure each passage of it."""
+    voiced, count = find_voice(signal), signal.step_count
+    found = Analysis(
+        signal,
+        voiced,
+        passages_of(voiced, signal.levels_db),
+        warps=np.ones(count, np.float32),
+        cepstra=np.zeros((count, front_end.CEPSTRUM_COUNT), np.float32),
+        best_likelihoods=np.zeros(count, np.float32),
+        shares=np.zeros((count, len(symbols())), np.float16),
+    )
+    warp = 1.0
+    for passage in found.passages:
+        progress("analysing", passage.start, count)
+        here, spectra = as_slice(passage), front_end.power_spectra(signal.read(passage))
+        warp, cepstra = _best_warp(spectra, warp)
+        likelihoods = state_likelihoods(cepstra, every=THINNING)
+        found.warps[here], found.cepstra[here] = warp, cepstra
+        found.best_likelihoods[here] = _filled(likelihoods.max(axis=(1, 2)), len(passage))
+        found.shares[here] = _filled(phone_shares(likelihoods), len(passage))
+    progress("analysing", count, count)
+    return found
+
+
+def _best_warp(spectra: Floats, last_warp: float) -> tuple[float, Floats]:
+    """Climb from the last passage's warp to the one under which this is most like speech."""
+    tried: dict[int, tuple[float, Floats]] = {}
+    every = max(len(spectra) // WARP_TRIAL_STEPS, 1)
+    best, reached = WARPS.index(last_warp), -1
+    while best != reached:
+        reached = best
+        for index in {max(best - 1, 0), best, min(best + 1, len(WARPS) - 1)} - tried.keys():
+            cepstra = front_end.cepstra_of(spectra, WARPS[index])
+            fit = state_likelihoods(cepstra, every=every).max(axis=(1, 2)).mean()
+            tried[index] = fit, cepstra
+        best = max(tried, key=lambda index: tried[index][0])
+    return WARPS[best], tried[best][1]
+
+
+def _filled(thinned: Floats, step_count: int) -> Floats:
+    """Return values at every step, from those at every second one."""
+    steps = np.arange(step_count)
+    following = np.minimum((steps + 1) // THINNING, len(thinned) - 1)
+    return (thinned[steps // THINNING] + thinned[following]) / 2

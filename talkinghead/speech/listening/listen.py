@@ -1,0 +1,102 @@
+"""A recording, with or without its words, to an Utterance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from talkinghead.progress import Progress, no_progress
+from talkinghead.speech.listening.analysis import Analysis, analyse
+from talkinghead.speech.listening.anchors import Window
+from talkinghead.speech.listening.cepstra import STEPS_PER_S
+from talkinghead.speech.listening.following import follow
+from talkinghead.speech.listening.likeness import symbols
+from talkinghead.speech.listening.melody import measure_melody
+from talkinghead.speech.listening.recognizer import recognize
+from talkinghead.speech.listening.runs import as_slice
+from talkinghead.speech.listening.signal import Signal
+from talkinghead.speech.listening.sphinx import HeardWord
+from talkinghead.speech.listening.strays import stray_notes
+from talkinghead.speech.text.words import SpokenWord
+from talkinghead.utterance import Doubt, Utterance, Word
+
+WRITTEN_DOUBT = 0.3
+RECOGNIZED_DOUBT = 0.65
+"""The share of the mouth's shape that is left to the sound, beside the words' own phones."""
+VOICE_SLACK_STEPS = 12
+"""A word may begin or end this far outside what the voice detector heard."""
+
+
+@dataclass(frozen=True)
+class Heard:
+    """What a recording says."""
+
+    utterance: Utterance
+    notes: tuple[str, ...] = ()
+    """For the user: where the speaker strayed from the transcript, and the like."""
+    sources: tuple[int | None, ...] = ()
+    """For each of the utterance's words, its index in the transcript, if it is from there."""
+
+
+def listen(
+    recording: Path | Signal,
+    words: Sequence[SpokenWord] | None = None,
+    *,
+    windows: Sequence[Window] | None = None,
+    progress: Progress = no_progress,
+) -> Heard:
+    """Return the timed phones of a recording, following `words` wherever the speaker does.
+
+    Words that were skipped are left out, and those that were added have no span. `windows` gives
+    each word the times between which it is expected.
+    """
+    signal = recording if isinstance(recording, Signal) else Signal.from_file(recording)
+    analysis = analyse(signal, progress)
+    if words and analysis.passages:
+        heard = follow(analysis, words, windows, progress)
+    else:
+        heard = recognize(analysis, analysis.passages, progress)
+    heard = [kept for word in heard if (kept := _within_voice(word, analysis))]
+
+    named = [word for word in heard if word.text]
+    utterance = Utterance(
+        signal.duration_s,
+        tuple(_word(word, words or ()) for word in named),
+        tuple(phone for word in heard for phone in word.phones),
+        measure_melody(signal, analysis.passages, analysis.voiced),
+        _doubt(heard, analysis) if heard else None,
+    )
+    notes = tuple(stray_notes(heard, words)) if words else ()
+    if not heard:
+        notes = ("heard no voice, so the mouth stays still",)
+    return Heard(utterance, notes, tuple(word.source for word in named))
+
+
+def _within_voice(word: HeardWord, analysis: Analysis) -> HeardWord | None:
+    """The decoder makes words of breaths and clicks, and lets a word's ends soak up silence."""
+    steps = word.steps
+    voiced = steps.start + np.flatnonzero(analysis.voiced[as_slice(steps)])
+    if not len(voiced):
+        return None if word.source is None else word
+    earliest_s = (int(voiced[0]) - VOICE_SLACK_STEPS) / STEPS_PER_S
+    first, *rest = word.phones
+    start_s = max(first.start_s, min(earliest_s, first.end_s - VOICE_SLACK_STEPS / STEPS_PER_S))
+    return replace(word, phones=(replace(first, start_s=start_s), *rest))
+
+
+def _word(heard: HeardWord, written: Sequence[SpokenWord]) -> Word:
+    start_s, end_s = heard.phones[0].start_s, heard.phones[-1].end_s
+    if heard.source is None:
+        return Word(heard.text, start_s, end_s)
+    word = written[heard.source]
+    return Word(word.text, start_s, end_s, word.span, punctuation=word.punctuation)
+
+
+def _doubt(heard: Sequence[HeardWord], analysis: Analysis) -> Doubt:
+    shares = np.zeros_like(analysis.shares)
+    for word in heard:
+        own = analysis.shares[as_slice(word.steps)].astype(np.float32)
+        doubt = RECOGNIZED_DOUBT if word.source is None else WRITTEN_DOUBT
+        shares[as_slice(word.steps)] = doubt * own / own.sum(axis=1, keepdims=True).clip(0.01)
+    return Doubt(symbols(), shares)

@@ -1,0 +1,42 @@
+"""librosa, without the wait for its compiler.
+
+Importing librosa's core compiles half a dozen array kernels, which takes over ten seconds on a new
+install. Each is left to be compiled if and when it is called, and the one that is called here is
+plain arithmetic, which numpy runs as it is written.
+"""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from types import ModuleType
+from typing import Any
+from unittest.mock import patch
+
+Decorator = Callable[..., Callable[..., Any]]
+
+_PLAIN_KERNELS = ("_cabs2",)
+
+
+@cache
+def load_librosa() -> ModuleType:
+    """Return librosa, with its core loaded."""
+    import librosa
+    import numba
+
+    eager = {name: _on_first_call(getattr(numba, name)) for name in ("guvectorize", "vectorize")}
+    with patch.multiple(numba, **eager):
+        # Its modules load when one of their names is first asked for.
+        _ = librosa.autocorrelate, librosa.power_to_db, librosa.hz_to_midi, librosa.util.abs2
+    return librosa
+
+
+def _on_first_call(compiler: Decorator) -> Decorator:
+    def with_options(*signatures: Any, **options: Any) -> Callable[..., Any]:
+        def decorate(kernel: Callable[..., Any]) -> Callable[..., Any]:
+            if kernel.__name__ in _PLAIN_KERNELS:
+                return kernel
+            compiled = cache(lambda: compiler(*signatures, **options)(kernel))
+            return wraps(kernel)(lambda *arrays, **named: compiled()(*arrays, **named))
+
+        return decorate
+
+    return with_options

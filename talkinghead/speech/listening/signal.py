@@ -1,0 +1,59 @@
+"""A recording as the analysis hears it: one channel at 16 kHz, kept on disk whatever its length."""
+
+import tempfile
+import weakref
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from talkinghead.arrays import Floats
+from talkinghead.sound.decode import decode
+from talkinghead.speech.listening.cepstra import SAMPLE_RATE, STEP_SAMPLES
+from talkinghead.speech.prosody import levels_db
+
+BLOCK_STEPS = 400
+OPPOSED_CORRELATION = -0.5
+"""A channel this unlike the loudest one is wired backward, and would cancel it."""
+
+
+class Signal:
+    """Mono sound, addressed in steps of 10 ms."""
+
+    def __init__(self, blocks: Iterable[Floats]) -> None:
+        """Take (samples, channels) blocks at SAMPLE_RATE, of whole steps but for the last."""
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed by the finalizer)
+        weakref.finalize(self, self._file.close)
+        levels = [np.zeros(0)]
+        for block in blocks:
+            mono = _mixed(block)
+            self._file.write(mono.tobytes())
+            levels.append(levels_db(mono - mono.mean(), SAMPLE_RATE))
+        self.duration_s = self._file.tell() / 4 / SAMPLE_RATE
+        self.levels_db: Floats = np.concatenate(levels)
+        """(steps,), below full scale."""
+        self.gains: Floats = np.ones(len(self.levels_db), np.float32)
+        """(steps,), applied on reading: they turn other speakers' bleed down."""
+
+    @classmethod
+    def from_file(cls, path: Path) -> "Signal":
+        return cls(decode(path, rate_hz=SAMPLE_RATE, block_samples=BLOCK_STEPS * STEP_SAMPLES))
+
+    @property
+    def step_count(self) -> int:
+        return len(self.levels_db)
+
+    def read(self, steps: range) -> Floats:
+        """Return the samples of these steps, as far as there are any."""
+        gains = np.repeat(self.gains[steps.start : steps.stop], STEP_SAMPLES)
+        self._file.seek(4 * steps.start * STEP_SAMPLES)
+        return np.frombuffer(self._file.read(4 * len(gains)), np.float32) * gains
+
+
+def _mixed(block: Floats) -> Floats:
+    """Return the channels' sum, so that a dead one takes nothing away."""
+    products = block.T.astype(float) @ block
+    energies = products.diagonal()
+    loudest = energies.argmax()
+    opposed = products[loudest] < OPPOSED_CORRELATION * np.sqrt(energies * energies[loudest])
+    return (block @ np.where(opposed, -1, 1)).astype(np.float32)

@@ -1,0 +1,77 @@
+"""Phones straight from the sound, for other languages, singing and laughter."""
+
+from itertools import groupby
+
+import numpy as np
+
+from talkinghead.arrays import Floats, Ints
+from talkinghead.speech.listening.analysis import Analysis
+from talkinghead.speech.listening.cepstra import STEPS_PER_S
+from talkinghead.speech.listening.likeness import symbols
+from talkinghead.speech.listening.runs import as_slice, runs_of
+from talkinghead.speech.listening.sphinx import HeardWord
+from talkinghead.speech.listening.vowels import FORMANTS_HZ, vowel_distances
+from talkinghead.utterance import Phone
+
+CHANGE_COST = 3.0
+"""A new phone must be this much likelier, in log terms and over all its steps, than none."""
+VOWEL_RANGE_DB = 10.0
+"""A step this near to the loudest around it is a vowel, whatever the phone model makes of it."""
+DISTANCE_SCALE = 0.08
+"""A vowel whose spectrum is this much further off is 1/e as likely."""
+SPECTRUM_SHARE = 0.5
+"""The weight of linear prediction against the phone model, in choosing among vowels."""
+
+
+def wordless_phones(analysis: Analysis, stretch: range) -> list[HeardWord]:
+    """Return the phones of a stretch, as one textless word for each run of them."""
+    if not analysis.voiced[as_slice(stretch)].any():
+        return []
+    shares = _with_spectral_vowels(analysis, stretch)
+    pause = np.where(analysis.voiced[as_slice(stretch)], 1 - shares.sum(axis=1), 100)
+    labels = _steady_choices(np.log(np.column_stack([shares, pause]).clip(1e-3)))
+    return [
+        HeardWord("", _phones(labels[as_slice(run)], stretch.start + run.start))
+        for run in runs_of(labels < len(symbols()))
+    ]
+
+
+def _with_spectral_vowels(analysis: Analysis, stretch: range) -> Floats:
+    """Return the phones' shares, (steps, symbols), with the vowels' partly dealt out anew."""
+    shares = analysis.shares[as_slice(stretch)].astype(float)
+    is_vowel = np.array([Phone(symbol, 0, 0).is_vowel for symbol in symbols()])
+    samples, warp = analysis.signal.read(stretch), float(analysis.warps[stretch.start])
+    nearness = np.exp(-vowel_distances(samples, warp) / DISTANCE_SCALE)
+
+    levels_db = analysis.signal.levels_db[as_slice(stretch)]
+    loud = np.clip(1 + (levels_db - np.percentile(levels_db, 90)) / VOWEL_RANGE_DB, 0, 1)
+    unexplained = loud * (1 - shares.sum(axis=1))
+    dealt = SPECTRUM_SHARE * shares[:, is_vowel].sum(axis=1) + unexplained
+    shares[:, is_vowel] *= 1 - SPECTRUM_SHARE
+    columns = [symbols().index(vowel) for vowel in FORMANTS_HZ]
+    shares[:, columns] += dealt[:, None] * nearness / nearness.sum(axis=1, keepdims=True)
+    return shares
+
+
+def _steady_choices(scores: Floats) -> Ints:
+    """Return the best column at each step when every change costs CHANGE_COST (Viterbi)."""
+    totals = np.empty_like(scores)
+    total = np.zeros(scores.shape[1])
+    for step, score in enumerate(scores):
+        totals[step] = total = np.maximum(total, total.max() - CHANGE_COST) + score
+    choices = totals.argmax(axis=1)
+    for step in reversed(range(len(scores) - 1)):
+        if totals[step, choices[step + 1]] >= totals[step, choices[step]] - CHANGE_COST:
+            choices[step] = choices[step + 1]
+    return choices
+
+
+def _phones(labels: Ints, first_step: int) -> tuple[Phone, ...]:
+    phones = []
+    for label, same in groupby(labels.tolist()):
+        stop = first_step + len(list(same))
+        symbol = symbols()[label]
+        stress = "1" if Phone(symbol, 0, 0).is_vowel else ""
+        phones.append(Phone(symbol + stress, first_step / STEPS_PER_S, stop / STEPS_PER_S))
+        first_step = stop
+    return tuple(phones)
