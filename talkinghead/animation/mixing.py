@@ -27,7 +27,7 @@ def mix(member: CastMember, scripted: Scripted, spoken: Spoken, automatic: Autom
     face.add_all(0, scripted.poses.curves)
     for contact in set(CONTACTS) & set(face.curves):
         face.curves[contact] *= 1 - spoken.activity
-    face.add_all(0, spoken.mouth.curves)
+    _add_speech(face, spoken)
     _blink(face, automatic.blink)
     return finished(face.curves)
 
@@ -62,6 +62,16 @@ def _yield_to_speech(face: Canvas, spoken: Spoken) -> None:
             curve *= 1 - to_speech[action] * spoken.activity
         if action in to_rounding:
             curve *= 1 - to_rounding[action] * rounding
+
+
+def _add_speech(face: Canvas, spoken: Spoken) -> None:
+    """Add the mouth's curves, wider for a loud voice and narrower for a soft one."""
+    voice = habits("voice")
+    effort = 1 + voice.opening * np.clip(face.get("speech_loudness"), -1.0, 1.0)
+    for channel, curve in spoken.mouth.curves.items():
+        face.add(
+            channel, 0, curve * effort if action_of(channel) in voice.opening_actions else curve
+        )
 
 
 def _blink(face: Canvas, blink: Floats) -> None:

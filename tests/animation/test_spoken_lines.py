@@ -173,3 +173,11 @@ def test_a_recorded_line_keeps_its_sound_and_gets_its_words(mime, tmp_path):
         word(spoken, "bring").start_s + 0.2, abs=0.1
     )
     assert mixed.end_s == pytest.approx(spoken.duration_s + 0.2, abs=0.01)
+
+
+def test_loud_speech_opens_the_mouth_more(mime):
+    loud, plain, soft = (
+        mime(f'[say "({manner}) Father has a car."]').actors["Ana"].channels["open_jaw"].max()
+        for manner in ("shouting", "neutral", "whispering")
+    )
+    assert loud > 1.1 * plain > 1.3 * soft

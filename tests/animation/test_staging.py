@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from talkinghead.channels import degrees
 
@@ -107,3 +108,17 @@ def test_any_frame_rate_gives_whole_tracks(act, fps):
             c.shape == (tracks.frame_count,) and np.isfinite(c).all()
             for c in track.channels.values()
         )
+
+
+def test_a_narrator_speaks_to_the_audience_and_stays_out_of_the_two_shot(act):
+    tracks = act(f"Narrator: {LINES[0]}\n{PAIR}")
+    assert [shot.actors for shot in tracks.shots] == [("Narrator",), ("Ana", "Ben"), ("Ben",)]
+    assert abs(gaze_deg(tracks, "Narrator", tracks.lines[0].end_s)) < 2
+    assert tracks.actors["Ana"].place.x_mm == -tracks.actors["Ben"].place.x_mm
+
+
+def test_a_presenter_glances_at_a_new_slide(act, tmp_path):
+    Image.new("RGB", (16, 9)).save(tmp_path / "chart.png")
+    tracks = act(f'Ana: Yes.\n[scene slide="{tmp_path / "chart.png"}"]\nAna: {LINES[0]}')
+    assert gaze_deg(tracks, "Ana", tracks.scenes[1].start_s + 0.6) < -20
+    assert abs(gaze_deg(tracks, "Ana", tracks.lines[1].end_s)) < 2

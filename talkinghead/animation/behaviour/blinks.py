@@ -14,8 +14,8 @@ from talkinghead.animation.tables import habits
 from talkinghead.arrays import Floats
 
 LID = "close_upper_eyelids"
-OPENING_S = 0.35
-"""The eyes are open for the first picture, which is often the thumbnail."""
+CLEAR_S = 0.25
+"""Eyes are open as a beat starts, since the cut falls there, and the thumbnail."""
 
 
 def blinks(beats: Sequence[Beat], claims: Canvas, scale: float) -> Floats:
@@ -26,7 +26,7 @@ def blinks(beats: Sequence[Beat], claims: Canvas, scale: float) -> Floats:
         for time_s, close_s, open_s in _plan(beat, scale):
             frame = beat.first_frame + clock.frame(time_s)
             too_soon, before = frame - before < rules.shortest_gap_s * clock.fps, frame
-            if too_soon or frame < OPENING_S * clock.fps or claims.at(claimed(LID), frame) > 0:
+            if too_soon or claims.at(claimed(LID), frame) > 0:
                 continue
             first, times_s = clock.window(-close_s, close_s + open_s)
             times_s = (first + np.arange(len(times_s))) / clock.fps
@@ -51,6 +51,6 @@ def _plan(beat: Beat, scale: float) -> Iterator[tuple[float, float, float]]:
     while due_s < beat.length_s:
         index = bisect_left(pauses_s, due_s - rules.pause_reach_s)
         near = index < len(pauses_s) and pauses_s[index] < due_s + rules.pause_reach_s
-        time_s = min(max(pauses_s[index], 0.0), beat.length_s) if near else due_s
+        time_s = max(min(pauses_s[index] if near else due_s, beat.length_s - CLEAR_S), CLEAR_S)
         yield time_s, random.uniform(*rules.close_s), random.uniform(*rules.open_s)
-        due_s = time_s + interval_s(time_s)
+        due_s = max(due_s, time_s) + interval_s(time_s)

@@ -131,6 +131,7 @@ def _times_away(
         return float(rules.mood_factor ** (beat.manner("gaze_aversion", time_s) / 2))
 
     thinks = random.random() < role["at_start"] * scale * aversion(0.0)
+    thinks = thinks and beat.first_frame > 0 and speech_end_s > rules.thinking_line_s
     time_s = 0.1 if thinks else 0.8 + random.random() * draw_s(role["hold_s"]) / scale / aversion(0)
     while time_s < beat.length_s:
         index = bisect_right(starts_s, time_s - 0.5)

@@ -22,7 +22,7 @@ from talkinghead.tracks import Line
 if TYPE_CHECKING:
     from talkinghead.animation.scheduling.scheduler import Scheduler
 
-TAIL_S = 0.15
+TAIL_S = 0.1
 """After a line's sound. With the next line's lead, it makes the gap between turns."""
 SPLICE_S = 0.06
 """The silence that a voice leaves where its sound will be cut to wait for a form."""

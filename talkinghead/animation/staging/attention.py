@@ -10,9 +10,6 @@ from talkinghead.animation.staging.blocking import AHEAD, CAMERA
 from talkinghead.animation.tables import habits
 from talkinghead.animation.timeline import LEAD_S, LookCue, Speech, Target, Timeline
 
-NARRATOR = "narrator"
-"""An actor of this name speaks to the audience, and is no part of the conversation."""
-
 
 @dataclass(frozen=True)
 class Turn:
@@ -47,27 +44,23 @@ def turns_of(timeline: Timeline, clock: Clock) -> list[Turn]:
     return sorted(turns, key=lambda turn: clock.position(turn.start_s))
 
 
-def conversants(actors: Sequence[str]) -> list[str]:
-    return [name for name in actors if name.casefold() != NARRATOR]
-
-
 def focus_at(focuses: Sequence[Focus], time_s: float) -> Focus:
     return focuses[max(bisect_right(focuses, time_s, key=lambda focus: focus.start_s) - 1, 0)]
 
 
 def attention(
     actor: str,
-    actors: Sequence[str],
+    company: Sequence[str],
     turns: Sequence[Turn],
     looks: Sequence[LookCue],
     *,
     automatic: bool,
 ) -> list[Focus]:
     """Return an actor's focuses, the first at 0: the script's, and otherwise the conversation's."""
-    others = [name for name in conversants(actors) if name != actor]
+    others = [name for name in company if name != actor]
     if not automatic:
         natural = [Focus(0.0, AHEAD)]
-    elif others and actor in conversants(actors):
+    elif others and actor in company:
         natural = _follow_conversation(actor, others, turns)
     else:
         natural = [Focus(0.0, CAMERA)]

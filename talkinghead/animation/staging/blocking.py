@@ -9,6 +9,8 @@ from talkinghead.animation.timeline import Target
 from talkinghead.limits import MAX_ACTORS_ON_SCREEN
 from talkinghead.tracks import Place, Shot
 
+NARRATOR = "narrator"
+"""An actor of this name speaks to the audience from the side, and is no part of a conversation."""
 CAMERA = Target("camera")
 AHEAD = Target("ahead")
 """The way that the body faces."""
@@ -27,8 +29,12 @@ class Blocking:
     """The actors in a row, from the audience's left, the outer ones turned inward."""
 
     def __init__(self, actors: Sequence[str]) -> None:
-        self.actors = tuple(actors)
-        self.places = {name: _place(index, len(actors)) for index, name in enumerate(actors)}
+        self.company = tuple(name for name in actors if name.casefold() != NARRATOR)
+        """Those who converse."""
+        row = {name: _place(index, len(self.company)) for index, name in enumerate(self.company)}
+        wing_mm = -(len(row) + 1) / 2 * conventions("blocking").spacing_mm if row else 0.0
+        self.places = {name: Place(wing_mm) for name in actors if name not in row} | row
+        self.actors = tuple(self.places)
 
     def group(self, actors: Iterable[str]) -> tuple[str, ...] | None:
         """Return these actors with those who stand between them, or None if that is too many."""
@@ -46,10 +52,11 @@ class Blocking:
         """Return the direction on the stage from an actor to a shot's camera, or the audience."""
         if shot and len(shot.actors) == 1:
             return shot.azimuth_deg
-        shown_mm = [self.places[name].x_mm for name in (shot.actors if shot else self.actors)]
-        centre_mm, place = (min(shown_mm) + max(shown_mm)) / 2, self.places[actor]
-        if not shot and len(self.actors) > MAX_ACTORS_ON_SCREEN:
+        place = self.places[actor]
+        if not shot and (actor not in self.company or len(self.company) > MAX_ACTORS_ON_SCREEN):
             return place.yaw_deg
+        shown_mm = [self.places[name].x_mm for name in (shot.actors if shot else self.company)]
+        centre_mm = (min(shown_mm) + max(shown_mm)) / 2
         return degrees(
             atan2(centre_mm - place.x_mm, conventions("blocking").camera_mm - place.z_mm)
         )

@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from random import Random
 
 from talkinghead.animation.clock import Clock
-from talkinghead.animation.staging.attention import Focus, Turn, conversants, focus_at
+from talkinghead.animation.staging.attention import Focus, Turn, focus_at
 from talkinghead.animation.staging.blocking import Blocking
 from talkinghead.animation.tables import conventions
 from talkinghead.animation.timeline import LEAD_S, ShotCue
@@ -99,7 +99,7 @@ class Editor:
 
     def _company_shots(self) -> list[tuple[float, float, str]]:
         """Return when listeners are wanted in the picture too: to establish, and for variety."""
-        company, rules, wanted = conversants(self._blocking.actors), self._rules, []
+        company, rules, wanted = self._blocking.company, self._rules, []
         spoken = [turn for turn in self._turns if turn.speech and turn.actor in company]
         for turn in spoken if len(company) > 1 else ():
             assert turn.speech

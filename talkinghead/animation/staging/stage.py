@@ -1,17 +1,21 @@
 """A timeline to its staging: places, attention, shots and scenes."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from talkinghead.animation.clock import Clock
 from talkinghead.animation.staging.attention import Focus, Turn, attention, turns_of
 from talkinghead.animation.staging.blocking import Blocking
 from talkinghead.animation.staging.cutting import AUTO, Editor
-from talkinghead.animation.tables import conventions
-from talkinghead.animation.timeline import SceneCue, ShotCue, Timeline
+from talkinghead.animation.tables import conventions, habits
+from talkinghead.animation.timeline import LookCue, SceneCue, ShotCue, Target, Timeline
 from talkinghead.options import Options
 from talkinghead.script.model import CastMember
 from talkinghead.tracks import Scene, Shot
+
+SLIDE = Target("slide")
 
 
 @dataclass(frozen=True)
@@ -29,17 +33,41 @@ def stage(
     clock = Clock(options.fps)
     blocking = Blocking(_on_stage(timeline, cast))
     turns = turns_of(timeline, clock)
+    scenes = _scenes(timeline.scenes, clock, duration_s)
+    looks = _looks(timeline.looks, scenes, turns, cast, options)
     focuses = {
         name: attention(
-            name, blocking.actors, turns, timeline.looks, automatic=cast[name].behaviour.gaze > 0
+            name, blocking.company, turns, looks, automatic=cast[name].behaviour.gaze > 0
         )
         for name in blocking.actors
     }
     narrow = options.size[0] / options.size[1] < conventions("cutting").narrow_aspect
+    narrow |= bool(options.slide) or any(scene.slide for scene in scenes)
     cues = [ShotCue(0.0, options.shot or AUTO)]
     cues += [cue for cue in timeline.shots if clock.snap(cue.start_s) < duration_s]
     shots = Editor(blocking, turns, focuses, clock, narrow=narrow).cut(cues, duration_s)
-    return Staging(blocking, turns, focuses, shots, _scenes(timeline.scenes, clock, duration_s))
+    return Staging(blocking, turns, focuses, shots, scenes)
+
+
+def _looks(
+    scripted: Sequence[LookCue],
+    scenes: Sequence[Scene],
+    turns: Sequence[Turn],
+    cast: Mapping[str, CastMember],
+    options: Options,
+) -> list[LookCue]:
+    """Return the script's looks, and a glance at each new slide by whoever presents it."""
+    looks, directed = list(scripted), {look.actor for look in scripted}
+    delay_s, length_s = habits("gaze").slide_glance_s
+    for before, scene in pairwise(scenes):
+        index = bisect_left(turns, scene.start_s, key=lambda turn: turn.end_s)
+        if scene.slide and scene.slide != before.slide and index < len(turns):
+            actor, start_s = turns[index].actor, scene.start_s + delay_s
+            if actor not in directed and cast[actor].behaviour.gaze:
+                looks.append(LookCue(actor, start_s, SLIDE, start_s + length_s))
+    if options.size[0] <= options.size[1]:  # The slide is above the speaker.
+        looks = [replace(k, target=Target("up")) if k.target == SLIDE else k for k in looks]
+    return sorted(looks, key=lambda look: look.start_s)
 
 
 def _on_stage(timeline: Timeline, cast: Mapping[str, CastMember]) -> list[str]:

@@ -1,0 +1,94 @@
+"""Measures automatic behaviour over many seeds, and what acting costs as scripts grow.
+
+    python benchmarks/acting.py [SCRIPT]
+
+The script is spoken once. Its speech is then acted again with other seeds, and repeated end to end.
+"""
+
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from talkinghead.animation.clock import Clock
+from talkinghead.animation.perform import animate
+from talkinghead.animation.scheduling.schedule import schedule
+from talkinghead.animation.timeline import Timeline
+from talkinghead.channels import action_of, degrees
+from talkinghead.options import Options
+from talkinghead.progress import no_progress
+from talkinghead.script.load import load_script
+from talkinghead.sound.soundtrack import Soundtrack
+
+DIALOGUE = Path(__file__).parent.parent / "tests/animation/allotment.talk"
+SEEDS = 30
+ON_PARTNER_DEG = 3.5
+OPTIONS = Options()
+
+
+def repeated(timeline, count, seed):
+    period_s, result = Clock(OPTIONS.fps).snap(timeline.duration_s), Timeline()
+    for index in range(count):
+        result.speeches += [
+            replace(
+                each, start_s=each.start_s + index * period_s, seed=f"{seed}/{index}/{each.seed}"
+            )
+            for each in timeline.speeches
+        ]
+    result.duration_s = count * period_s
+    return result
+
+
+def measure(tracks, timeline):
+    """Yield (name, value) for each actor."""
+    times_s = np.arange(tracks.frame_count) / tracks.fps
+    for name, track in tracks.actors.items():
+        talks = np.zeros(tracks.frame_count, bool)
+        for speech in timeline.speeches:
+            talks |= (speech.actor == name) & (times_s >= speech.onset_s) & (times_s < speech.end_s)
+        angle = {
+            c: v * degrees(action_of(c))
+            for c, v in track.channels.items()
+            if "head" in c or "_eye." in c
+        }
+        across = angle["turn_head"] + angle["move_horizontal_eye.left"]
+        up = angle["move_vertical_eye.left"] - angle["nod_head"]
+        looking = np.hypot(across - np.median(across), up) < ON_PARTNER_DEG
+        blinks = np.diff((track.channels["close_upper_eyelids.left"] == 1) * 1, prepend=0) > 0
+        for role, during in (("speaking", talks), ("listening", ~talks)):
+            yield f"blinks a minute, {role}", blinks[during].mean() * tracks.fps * 60
+            yield f"% of the time on the partner, {role}", 100 * looking[during].mean()
+        intervals = np.diff(np.flatnonzero(blinks))
+        yield "blink intervals, deviation / mean", intervals.std() / intervals.mean()
+        steps = [np.abs(np.diff(curve)).max() for c, curve in angle.items() if "head" in c]
+        yield "largest step of the head, degrees a frame", max(steps)
+    lengths_s = np.diff([*(shot.start_s for shot in tracks.shots), tracks.duration_s])
+    yield "shortest shot, s", lengths_s.min()
+    grouped = [len(shot.actors) > 1 for shot in tracks.shots]
+    yield "% of the time in group shots", 100 * lengths_s[grouped].sum() / tracks.duration_s
+
+
+def main():
+    script = load_script(Path(sys.argv[1]) if len(sys.argv) > 1 else DIALOGUE)
+    spoken = schedule(script, OPTIONS, Soundtrack(), no_progress)
+    figures = {}
+    for seed in range(SEEDS):
+        timeline = repeated(spoken, 1, seed)
+        tracks = animate(timeline, timeline.speeches, script, OPTIONS, no_progress)
+        for name, value in measure(tracks, timeline):
+            figures.setdefault(name, []).append(value)
+    print(f"{spoken.duration_s:.0f} s, {SEEDS} seeds: least, mean, most")
+    for name, values in figures.items():
+        print(f"  {name}: {min(values):.2f}, {np.mean(values):.2f}, {max(values):.2f}")
+    for count in (1, 20):
+        timeline, began_s = repeated(spoken, count, 0), time.process_time()
+        tracks = animate(timeline, timeline.speeches, script, OPTIONS, no_progress)
+        size = sum(c.nbytes for track in tracks.actors.values() for c in track.channels.values())
+        cost_s = time.process_time() - began_s
+        print(f"{tracks.duration_s / 60:.0f} minutes: {cost_s:.2f} CPU s, {size / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
