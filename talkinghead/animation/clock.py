@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from math import ceil
 
-import numpy as np
-
 from talkinghead.arrays import Floats
 
 TICKS_PER_FRAME = 1024
@@ -37,6 +35,8 @@ class Clock:
 
     def window(self, start_s: float, length_s: float) -> tuple[int, Floats]:
         """Return the first frame of a half-open span, and its frames' times from its start."""
+        import numpy as np  # Not at the top: `check` schedules a script without it.
+
         start = self.position(start_s)
         frames = np.arange(ceil(start), ceil(start + self.position(length_s)))
         return ceil(start), (frames - start) / self.fps

@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from talkinghead.animation.easing import interpolate
 from talkinghead.arrays import Floats
 from talkinghead.script.tree import ChannelValues
 
@@ -30,6 +27,10 @@ class Keyframes:
 
     def sample(self, times_s: Floats) -> dict[str, Floats]:
         """Return a curve, shaped as `times_s`, for each channel that a key names."""
+        import numpy as np  # Not at the top: `check` schedules a script without it.
+
+        from talkinghead.animation.easing import interpolate
+
         names = list(dict.fromkeys(name for pose in self.poses for name in pose))
         values = np.array([[pose.get(name, 0.0) for name in names] for pose in self.poses])
         curves = interpolate(times_s, np.array(self.times_s), values, self.ease)

@@ -8,14 +8,13 @@ from random import Random
 
 from talkinghead.animation.clock import Clock
 from talkinghead.animation.envelopes import draw_emotion
-from talkinghead.animation.excerpts import excerpt
 from talkinghead.animation.perform import animate
 from talkinghead.animation.timeline import Motion, Speech, Timeline
 from talkinghead.options import Options
 from talkinghead.progress import Progress, no_progress
 from talkinghead.script.model import Script
 from talkinghead.tracks import Line, Tracks
-from talkinghead.utterance import Utterance, Word, join
+from talkinghead.utterance import Utterance, Word, excerpt, join
 
 TURN_PAUSE_S = 0.8
 """A silence this long ends a line: someone else may be speaking in it."""

@@ -1,15 +1,12 @@
-"""A script to its timeline: first a rehearsal that loads no voice, then the performance."""
+"""A script to its timeline: in a rehearsal that loads no voice, or in performance."""
 
 from talkinghead.animation.scheduling.scheduler import Scheduler
 from talkinghead.animation.scheduling.seeds import node_seeds
-from talkinghead.animation.scheduling.voicing import Performer, Understudy, Voices
+from talkinghead.animation.scheduling.voicing import Understudy, Voices
 from talkinghead.animation.timeline import Speech, Timeline
 from talkinghead.options import Options
-from talkinghead.progress import Progress
 from talkinghead.script.model import Script
 from talkinghead.script.source import Findings
-from talkinghead.script.tree import Say, walk
-from talkinghead.sound.soundtrack import Soundtrack
 
 CLOSING_S = 0.5
 """The picture goes on this long after the last word, so that the mouth comes to rest."""
@@ -23,19 +20,11 @@ def rehearse(script: Script, options: Options) -> float:
 
     Raises ScriptError if it is past the limit, or surely makes an actor say two things at once.
     """
-    return _run(script, options, Understudy(), SURE_SHARE).duration_s
+    return schedule(script, options, Understudy(), SURE_SHARE).duration_s
 
 
-def schedule(
-    script: Script, options: Options, soundtrack: Soundtrack, progress: Progress
-) -> Timeline:
-    """Speak a script into a soundtrack, and return when everything in it happens."""
-    rehearse(script, options)
-    word_count = sum(len(node.words) for _, node in walk(script.body) if isinstance(node, Say))
-    return _run(script, options, Performer(options, soundtrack, progress, word_count), 1.0)
-
-
-def _run(script: Script, options: Options, voices: Voices, sure_share: float) -> Timeline:
+def schedule(script: Script, options: Options, voices: Voices, sure_share: float = 1.0) -> Timeline:
+    """Have the voices speak a script, and return when everything in it happens."""
     timeline = Scheduler(script, options, voices, node_seeds(script.body, options.seed)).run()
     _check_one_thing_at_a_time(timeline.speeches, sure_share)
     timeline.duration_s = max(

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from talkinghead.animation.excerpts import excerpt
 from talkinghead.animation.keyframes import summed
 from talkinghead.animation.scheduling.context import Context
 from talkinghead.animation.scheduling.directions import Directions
@@ -18,6 +17,7 @@ from talkinghead.errors import TalkingHeadError
 from talkinghead.script import tree
 from talkinghead.script.source import ScriptError, error_at
 from talkinghead.tracks import Line
+from talkinghead.utterance import excerpt
 
 if TYPE_CHECKING:
     from talkinghead.animation.scheduling.scheduler import Scheduler
