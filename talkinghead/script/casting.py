@@ -27,6 +27,8 @@ WRONG_SEX_COST = 100.0
 SHARED_FACE_COST = 0.8
 """In the units of AGE_LEEWAY: better a second adult from one face than a child's face, aged."""
 SHARED_VOICE_COST = 1.0
+SHARED_MODEL_COST = 0.3
+"""Voices made from one model sound related."""
 RELATIVE_SPREAD = 0.45
 """How far the features of an actor who shares a face are moved from it."""
 
@@ -235,7 +237,9 @@ def _nearest_voice(role: _Role, taken: Counter[str]) -> str:
             if role.age or name not in DEFAULT_VOICES.values()
             else 0
         )
-        return gap + WRONG_SEX_COST * (voice.sex != sex) + SHARED_VOICE_COST * taken[name]
+        kin = sum(voices()[other].model == voice.model for other in taken if other in voices())
+        sharing = SHARED_VOICE_COST * taken[name] + SHARED_MODEL_COST * kin
+        return gap + WRONG_SEX_COST * (voice.sex != sex) + sharing
 
     return min(voices(), key=cost)
 

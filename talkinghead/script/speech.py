@@ -129,7 +129,7 @@ class _Line:
             after_mark = bool(self.marks) and self.marks[-1].offset == self.length
             hugs = after_mark and _CLOSING_PUNCTUATION.match(run[0])
             space = " " if self.length and (self.space_due or run.start()) and not hugs else ""
-            self.runs.append(space + run[0])
+            self.runs.append(space + unicodedata.normalize("NFC", run[0]))
             self.origins.append(origin + run.start() - len(space))
             self.length += len(self.runs[-1])
             self.space_due = False
