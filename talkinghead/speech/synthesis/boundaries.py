@@ -32,6 +32,8 @@ _SHORTEST_SHARE = 0.4
 
 _CLOSURE_SHARE = {"P": 0.6, "T": 0.6, "K": 0.6, "B": 0.7, "D": 0.7, "G": 0.7}
 """A stop is its closure and then its release."""
+_CLOSING_SHARE = 0.25
+"""A vowel fades while the mouth is still closing: this much of the quiet precedes the contact."""
 _RELEASE_MOST = 0.45
 """The share of the next phone that a release may take."""
 _OPENING_CLOSURE_S = 0.065
@@ -67,7 +69,7 @@ def correct_edges(
     edges_s = _best_path(candidates, scores, shortest) * step_s
     if bases[0] in _CLOSURE_SHARE:
         edges_s[0] = edges_s[1] - _OPENING_CLOSURE_S * step_s / STEP_S
-    return _with_releases(bases, edges_s)
+    return _placed_stops(bases, edges_s)
 
 
 @cache
@@ -101,12 +103,15 @@ def _best_path(candidates: Ints, scores: Floats, shortest: Floats) -> Ints:
     return candidates[np.arange(len(candidates)), path[::-1]]
 
 
-def _with_releases(bases: Sequence[str], edges_s: Floats) -> Floats:
-    """Extend each stop past its burst, which is where the search leaves its end."""
+def _placed_stops(bases: Sequence[str], edges_s: Floats) -> Floats:
+    """Move each stop, found as the quiet up to its burst, to run from contact to release."""
     lengths_s = np.diff(edges_s)
     released_s = edges_s.copy()
-    for index, base in enumerate(bases[:-1]):
-        if base in _CLOSURE_SHARE and bases[index + 1] not in _CLOSURE_SHARE:
+    stops = [base in _CLOSURE_SHARE for base in bases]
+    for index, base in enumerate(bases):
+        if stops[index] and index > 0 and not stops[index - 1]:
+            released_s[index] += _CLOSING_SHARE * lengths_s[index]
+        if stops[index] and index + 1 < len(bases) and not stops[index + 1]:
             release_s = lengths_s[index] * (1 / _CLOSURE_SHARE[base] - 1)
             released_s[index + 1] += min(release_s, _RELEASE_MOST * lengths_s[index + 1])
     return released_s

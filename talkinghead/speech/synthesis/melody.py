@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from talkinghead.arrays import Floats
+from talkinghead.arrays import Floats, Ints
 from talkinghead.resources import lexicon_table
 from talkinghead.speech.synthesis.periods import Pulses
 from talkinghead.speech.synthesis.sentences import Sentence
@@ -17,6 +17,8 @@ QUESTION_SEMITONES = (-0.5, 6.5)
 _QUESTION_SYLLABLES = 3
 """The rise starts on the last accent, or this many syllables from the end if that is later."""
 _QUESTION_ONSET_S = 0.06
+_QUESTION_TOP_SHARE = 0.8
+"""The top comes before the voice fades, where it can be heard."""
 _SHIFT_RANGE_SEMITONES = (-8.0, 12.0)
 _SMOOTHING_PERIODS = 5
 _GLIDE_SHARE = 0.3
@@ -100,12 +102,13 @@ def period_shifts(tune: Tune, edges_s: Floats, pulses: Pulses, sample_rate: int)
     return np.clip(shifts, *_SHIFT_RANGE_SEMITONES)
 
 
-def _question_shifts(times_s: Floats, periods: np.ndarray, edges_s: Floats) -> Floats:
+def _question_shifts(times_s: Floats, periods: Ints, edges_s: Floats) -> Floats:
     """Replace whatever the model did at the end, which is usually to fall, by a steady rise."""
     pitch = -12 * np.log2(periods / np.median(periods))
     padded = np.pad(pitch, _SMOOTHING_PERIODS // 2, mode="edge")
     pitch = np.convolve(padded, np.ones(_SMOOTHING_PERIODS) / _SMOOTHING_PERIODS, "valid")
     start_s = edges_s[0]
     end_s = max(min(times_s[-1], edges_s[-1]), edges_s[1])
-    target = np.interp(times_s, [start_s, end_s], QUESTION_SEMITONES)
+    top_s = start_s + _QUESTION_TOP_SHARE * (end_s - start_s)
+    target = np.interp(times_s, [start_s, top_s], QUESTION_SEMITONES)
     return (target - pitch) * np.interp(times_s, [start_s - _QUESTION_ONSET_S, start_s], [0, 1])

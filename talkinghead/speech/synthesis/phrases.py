@@ -23,6 +23,10 @@ TAIL_S = 0.12
 _FADE_SHARE = 0.5
 _FASTEST_READING = 1.35
 """Tokens run out of frames at higher rates, so the rest is done by dropping periods."""
+_PRACTICE_RATE = 0.75
+_SHORT_PHRASE_S = 3.5
+"""Where a phrase begins and dies away varies by a tenth of a second between readings. So a short
+one that is slowed for practice takes its length from a reading at ordinary speed."""
 
 
 @dataclass(frozen=True)
@@ -34,67 +38,89 @@ class Phrase:
     """(phones + 1,) from the start of the first phone."""
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """A sentence as the model said it."""
+
+    samples: Floats
+    phrase_edges_s: list[Floats]
+    stretch: float
+    """What its length must still be multiplied by."""
+
+    @property
+    def phrase_lengths_s(self) -> Floats:
+        return np.array([edges_s[-1] - edges_s[0] for edges_s in self.phrase_edges_s])
+
+
 def voice_sentence(
-    piper: Piper, voice: Voice, plan: Plan, random: np.random.Generator, fit: float | None
+    piper: Piper, voice: Voice, plan: Plan, seed: int, fit: float | None
 ) -> Iterator[Phrase]:
     """Yield a sentence's phrases. With `fit`, each lasts exactly that many times its plan."""
     sentence, sample_rate = plan.sentence, piper.settings.sample_rate
-    wanted_s = plan.token_s * (fit or 1.0)
-    natural_s = np.diff(plan.token_edges) * FRAME_SAMPLES / sample_rate
-    slowness = float(wanted_s.sum() / natural_s.sum())
-    size = 2 ** (voice.size_semitones / 12)
-    stretch = min(slowness * size * _FASTEST_READING, 1.0)
-    samples, token_s = _read_aloud(piper, plan, wanted_s / stretch, size, random)
-    step_s = STEP_S * slowness / stretch
-    levels_db = band_levels_db(samples, sample_rate, step_s)
-    phones = sentence.phones
-    all_edges_s = [
-        correct_edges(levels_db, step_s, phones[sentence.phones_of(phrase)], expected_s)
-        for phrase, expected_s in zip(sentence.phrases, plan.edges_s(token_s), strict=True)
-    ]
+    reading = _read_aloud(piper, voice, plan, seed, fit or 1.0)
+    all_edges_s = reading.phrase_edges_s
     spans_s = np.array([span for edges_s in all_edges_s for span in pairwise(edges_s)])
-    gain_db = evening_gain_db(samples, sample_rate, phones, spans_s)
+    gain_db = evening_gain_db(reading.samples, sample_rate, sentence.phones, spans_s)
     silences_s = [0.0, *((a[-1] + b[0]) / 2 for a, b in pairwise(all_edges_s)), np.inf]
-    for index, (words, planned_s) in enumerate(
-        zip(sentence.phrases, plan.phrase_lengths_s, strict=True)
+    stretches = _stretches(piper, voice, plan, seed, fit, reading)
+    for words, edges_s, within_s, stretch in zip(
+        sentence.phrases, all_edges_s, pairwise(silences_s), stretches, strict=True
     ):
-        edges_s = all_edges_s[index]
-        if fit is not None:
-            stretch = fit * planned_s / (edges_s[-1] - edges_s[0])
-        piece = _cut(samples, sample_rate, edges_s, silences_s[index : index + 2], stretch)
+        piece = _cut(reading.samples, sample_rate, edges_s, within_s, stretch)
         edges_s = edges_s - edges_s[0]
         tune = compose(sentence, words, voice.pitch_semitones)
         piece = _retuned(piece, sample_rate, edges_s + LEAD_S / stretch, tune, stretch)
-        edges_s = edges_s * stretch
+        gains = 10 ** ((gain_db + _loudness_db(sentence, words)) / 20)
         times_s = np.arange(len(piece)) / sample_rate - LEAD_S
-        gains = per_phone_curve(
-            10 ** ((gain_db + _loudness_db(sentence, words)) / 20), edges_s, times_s
-        )
-        yield Phrase(limited(piece * gains).astype(np.float32), edges_s)
+        piece = piece * per_phone_curve(gains, edges_s * stretch, times_s)
+        yield Phrase(limited(piece).astype(np.float32), edges_s * stretch)
 
 
-def _read_aloud(
-    piper: Piper, plan: Plan, token_s: Floats, size: float, random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Return the sound and the true lengths of its tokens.
+def _read_aloud(piper: Piper, voice: Voice, plan: Plan, seed: int, scale: float) -> _Reading:
+    """Voice a plan at `scale` times its length, and find its phones.
 
     A voice of another size is read slower and played faster, or the reverse.
     """
-    sample_rate = piper.settings.sample_rate
+    sample_rate, size = piper.settings.sample_rate, 2 ** (voice.size_semitones / 12)
     frame_s = FRAME_SAMPLES / sample_rate / size
-    frames = whole_frames(token_s / frame_s)
-    mean = np.repeat(plan.encoding.mean, frames, axis=0)
-    spread = np.repeat(plan.encoding.std, frames, axis=0) * piper.settings.noise_scale
-    samples = piper.decode(mean + spread * random.standard_normal(mean.shape, np.float32))
+    wanted = plan.token_s * scale / frame_s
+    slowness = float(wanted.sum() / plan.token_edges[-1])
+    stretch = min(slowness * _FASTEST_READING, 1.0)
+    frames = whole_frames(wanted / stretch)
+    samples = piper.decode(plan.encoding, frames, plan.sentence.random(seed, "sound"))
     if size != 1:
         import soxr
 
         samples = soxr.resample(samples, sample_rate * size, sample_rate)
-    return samples, frames * frame_s
+    step_s = STEP_S * slowness / size / stretch
+    levels_db = band_levels_db(samples, sample_rate, step_s)
+    sentence = plan.sentence
+    phrase_edges_s = [
+        correct_edges(levels_db, step_s, sentence.phones[sentence.phones_of(phrase)], expected_s)
+        for phrase, expected_s in zip(sentence.phrases, plan.edges_s(frames * frame_s), strict=True)
+    ]
+    return _Reading(samples, phrase_edges_s, stretch)
+
+
+def _stretches(
+    piper: Piper, voice: Voice, plan: Plan, seed: int, fit: float | None, reading: _Reading
+) -> Floats:
+    """Return (phrases,) how much each must be stretched to last exactly as long as it should."""
+    if fit is not None:
+        return fit * np.array(plan.phrase_lengths_s) / reading.phrase_lengths_s
+    rate, *others = {delivery.rate for delivery in plan.sentence.deliveries}
+    if others or rate > _PRACTICE_RATE or np.mean(plan.phrase_lengths_s) * rate > _SHORT_PHRASE_S:
+        return np.full(len(reading.phrase_edges_s), reading.stretch)
+    ordinary = _read_aloud(piper, voice, plan, seed, rate)
+    return ordinary.phrase_lengths_s * ordinary.stretch / rate / reading.phrase_lengths_s
 
 
 def _cut(
-    samples: Floats, sample_rate: int, edges_s: Floats, within_s: list[float], stretch: float
+    samples: Floats,
+    sample_rate: int,
+    edges_s: Floats,
+    within_s: tuple[float, float],
+    stretch: float,
 ) -> Floats:
     """Return one phrase with its lead and tail, faded out before the sound of its neighbours."""
     start_s, end_s = edges_s[0] - LEAD_S / stretch, edges_s[-1] + TAIL_S / stretch

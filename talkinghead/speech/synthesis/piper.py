@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,8 @@ class Piper:
     def encode(self, tokens: Sequence[str], random: np.random.Generator) -> Encoding:
         """Read the tokens of one sentence."""
         settings = self.settings
+        if unknown := sorted(set(tokens) - set(settings.token_ids)):
+            raise TalkingHeadError(f"the voice's settings lack the phonemes {' '.join(unknown)}")
         ids = np.array([[settings.token_ids[token] for token in tokens]], np.int64)
         scales = [settings.noise_scale, settings.length_scale, settings.duration_noise_scale]
         feeds = {
@@ -68,12 +71,15 @@ class Piper:
         mean, log_std, frames = self._encoder.run(None, feeds)
         return Encoding(mean[0], np.exp(log_std[0]), np.ceil(frames.ravel()).astype(int))
 
-    def decode(self, latent: Floats) -> Floats:
-        """Turn (frames, channels) into (frames * FRAME_SAMPLES,), in bounded memory."""
+    def decode(self, encoding: Encoding, frames: Ints, random: np.random.Generator) -> Floats:
+        """Return the sound of tokens that last so many frames each, a chunk at a time."""
+        mean = np.repeat(encoding.mean, frames, axis=0)
+        spread = np.repeat(encoding.std, frames, axis=0) * self.settings.noise_scale
+        latent = mean + spread * random.standard_normal(mean.shape, np.float32)
         chunk_count = -(-len(latent) // _CHUNK_FRAMES)
         edges = np.linspace(0, len(latent), chunk_count + 1).astype(int)
         pieces = []
-        for start, end in zip(edges[:-1], edges[1:], strict=True):
+        for start, end in pairwise(edges):
             first = max(start - _CONTEXT_FRAMES, 0)
             part = np.ascontiguousarray(latent[first : end + _CONTEXT_FRAMES].T[None], np.float32)
             feeds = {"latent": part, "mask": np.ones_like(part[:, :1])}

@@ -6,14 +6,17 @@ from itertools import pairwise
 import numpy as np
 
 from talkinghead.arrays import Floats, Ints
+from talkinghead.speech.synthesis.melody import is_yes_no_question
 from talkinghead.speech.synthesis.piper import FRAME_SAMPLES, Encoding, Piper
 from talkinghead.speech.synthesis.sentences import Sentence
-from talkinghead.speech.synthesis.tokens import STRESS_MARKS, Tokens, tokenize
+from talkinghead.speech.synthesis.tokens import END, STRESS_MARKS, Tokens, padded, tokenize
 from talkinghead.speech.text.phones import is_vowel
 
 EMPHASIS_LENGTH = 1.2
 EMPHASIS_VOWEL_LENGTH = 1.45
 
+_MORE = " hˈɛlps ðə mˈɛn tə sˈiː ɪt."
+"""Never heard. It opens with h, which colours the sound before it least."""
 _LONGEST_TOKEN_FRAMES = 10
 """Longer ones are a reader's hesitations and breaths, during which the lips would hang."""
 _OPENING_FRAMES = 5
@@ -66,6 +69,8 @@ def plan_sentence(
         accented[phrase[-1]] |= not any(accented[index] for index in phrase)
     tokens = tokenize(sentence.words, sentence.marks, accented, piper.settings.american)
     encoding = piper.encode(tokens.symbols, random)
+    if is_yes_no_question(sentence):
+        encoding = _unfinished(piper, tokens, encoding, random)
     frames = _natural_frames(sentence, tokens, encoding.frames)
     token_edges = np.concatenate([[0.0], np.cumsum(frames)])
     starts = _phone_starts(sentence, tokens)
@@ -87,6 +92,22 @@ def whole_frames(wanted: Floats) -> Ints:
     spare = np.maximum(wanted - 1, 0)
     kept = max(wanted.sum() - len(wanted), 0) / max(spare.sum(), 1e-9)
     return 1 + np.diff(np.floor(np.cumsum(spare * kept) + 0.5), prepend=0).astype(int)
+
+
+def _unfinished(
+    piper: Piper, tokens: Tokens, encoding: Encoding, random: np.random.Generator
+) -> Encoding:
+    """Give a sentence's words the sound they would have if more followed, but the same lengths.
+
+    Voices end a sentence in a low creak, which has no pitch that could be made to rise.
+    """
+    count = tokens.phones[-1][1] + 1
+    going_on = piper.encode((*tokens.symbols[: count + 1], *padded(_MORE), END), random)
+    return Encoding(
+        np.concatenate([going_on.mean[:count], encoding.mean[count:]]),
+        np.concatenate([going_on.std[:count], encoding.std[count:]]),
+        encoding.frames,
+    )
 
 
 def _natural_frames(sentence: Sentence, tokens: Tokens, frames: Ints) -> Ints:

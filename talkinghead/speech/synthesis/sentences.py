@@ -1,8 +1,11 @@
 """Cuts a line into the pieces that a model reads at one go, and decides the silences."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+
+import numpy as np
 
 from talkinghead.speech.synthesis.delivery import Delivery
 from talkinghead.speech.text.words import SENTENCE_ENDS, SpokenWord
@@ -39,6 +42,11 @@ class Sentence:
         """Return the runs of words that have no silence inside."""
         ends = [index + 1 for index, mark in enumerate(self.marks) if mark]
         return [range(*pair) for pair in pairwise([0, *ends])]
+
+    def random(self, seed: int, purpose: str) -> np.random.Generator:
+        """Return noise that depends on this sentence alone, so editing another leaves it be."""
+        digest = hashlib.sha256(repr((seed, self.phones, purpose)).encode()).digest()
+        return np.random.default_rng(int.from_bytes(digest))
 
     def gap_after_s(self, index: int) -> float:
         """Return the natural silence after a word, at that word's rate."""

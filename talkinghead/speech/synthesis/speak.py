@@ -97,7 +97,7 @@ def _placed_phrases(
 ) -> Iterator[tuple[float, Phrase]]:
     """Yield each phrase with the time of its first phone."""
     plans: Iterable[Plan] = (
-        plan_sentence(piper, sentence, voice.rate, _random(seed, sentence, "timing"))
+        plan_sentence(piper, sentence, voice.rate, sentence.random(seed, "timing"))
         for sentence in sentences
     )
     fit = None
@@ -108,19 +108,13 @@ def _placed_phrases(
     for plan in plans:
         sentence = plan.sentence
         progress("speech", done, total)
-        phrases = voice_sentence(piper, voice, plan, _random(seed, sentence, "sound"), fit)
+        phrases = voice_sentence(piper, voice, plan, seed, fit)
         for words, phrase in zip(sentence.phrases, phrases, strict=True):
             time_s += max(sentence.deliveries[words[0]].pause_before_s, 0.0)
             yield time_s, phrase
             time_s += phrase.edges_s[-1] + sentence.gap_after_s(words[-1]) * (fit or 1.0)
         done += len(sentence.words)
     progress("speech", total, total)
-
-
-def _random(seed: int, sentence: Sentence, purpose: str) -> np.random.Generator:
-    """Return noise that depends on this sentence alone, so that editing another leaves it be."""
-    digest = hashlib.sha256(repr((seed, sentence.phones, purpose)).encode()).digest()
-    return np.random.default_rng(int.from_bytes(digest))
 
 
 def _fit(plans: Sequence[Plan], duration_s: float) -> float:

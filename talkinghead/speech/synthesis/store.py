@@ -1,6 +1,7 @@
 """Voices on disk: downloaded once, cut in two once, and then loaded with no network."""
 
 import hashlib
+import platform
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -11,7 +12,9 @@ from talkinghead.resources import cache_folder
 from talkinghead.speech.synthesis.catalogue import HubModel, Voice, settings_path
 from talkinghead.speech.synthesis.download import download, hub_url
 
-_PREPARED_VERSION = 1
+HALF_PRECISION = platform.machine().lower() in ("arm64", "aarch64")
+"""Arm processors convolve 16-bit floats natively, which saves a third of the time."""
+_PREPARED_VERSION = f"1-{16 if HALF_PRECISION else 32}"
 
 
 @dataclass(frozen=True)
@@ -107,7 +110,7 @@ def _prepare(files: ModelFiles) -> None:
     from talkinghead.speech.synthesis.surgery import split_model
 
     try:
-        halves = split_model(files.source)
+        halves = split_model(files.source, half_precision=HALF_PRECISION)
     except (DecodeError, ValueError, IndexError) as error:
         raise TalkingHeadError(f"{files.source}: not a Piper voice model, or damaged") from error
     for half, target in zip(halves, (files.encoder, files.decoder), strict=True):

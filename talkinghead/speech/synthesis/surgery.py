@@ -14,7 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 _RANDOM = ("RandomNormalLike", "RandomNormal")
 
 
-def split_model(source: Path) -> tuple[bytes, bytes]:
+def split_model(source: Path, *, half_precision: bool) -> tuple[bytes, bytes]:
     """Return the serialized encoder and decoder, or raise ValueError for another kind of graph."""
     model = onnx.load(source, load_external_data=False)
     nodes = list(model.graph.node)
@@ -45,7 +45,27 @@ def split_model(source: Path) -> tuple[bytes, bytes]:
         },
         outputs=[model.graph.output[0].name],
     )
+    if half_precision:
+        _halve_convolutions(decoder.graph)
     return encoder.SerializeToString(), decoder.SerializeToString()
+
+
+def _halve_convolutions(graph: onnx.GraphProto) -> None:
+    """Convolve in 16 bits, but add in 32, which is both more exact and quicker."""
+    last = _of_kind(graph.node, "Conv")[-1].output[0]  # It makes the samples themselves.
+    nodes = []
+    for node in graph.node:
+        if node.op_type != "Conv" or node.output[0] == last:
+            nodes.append(node)
+            continue
+        given, (result,) = list(node.input), node.output
+        node.input[:] = [f"{result}.half{index}" for index in range(len(given))]
+        node.output[:] = [f"{result}.half"]
+        for name, half in zip(given, node.input, strict=True):
+            nodes.append(helper.make_node("Cast", [name], [half], to=TensorProto.FLOAT16))
+        nodes += [node, helper.make_node("Cast", node.output, [result], to=TensorProto.FLOAT)]
+    graph.ClearField("node")
+    graph.node.extend(nodes)
 
 
 def _of_kind(nodes: Iterable[onnx.NodeProto], *kinds: str) -> list[onnx.NodeProto]:

@@ -1,18 +1,16 @@
 """Spoken words to the tokens that a Piper model was trained on: eSpeak's phonemes, padded."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from talkinghead.resources import lexicon_table
 from talkinghead.speech.text.phones import is_vowel
 from talkinghead.speech.text.words import SpokenWord
 
-PAD = "_"
 STRESS_MARKS = {"1": "ˈ", "2": "ˌ"}
-_START, _END, _SPACE = "^", "$", " "
-_LONG_O = re.compile(r"a[uw]|al[klt]|ough|oa|ater")
-"""Spellings of the vowel in "law", which British speech keeps apart from that of "dog"."""
+END = "$"
+_START, _PAD, _SPACE = "^", "_", " "
 
 
 @dataclass(frozen=True)
@@ -28,20 +26,21 @@ def tokenize(
     words: Sequence[SpokenWord], marks: Sequence[str], accented: Sequence[bool], american: bool
 ) -> Tokens:
     """Return the tokens of words, each followed by its punctuation mark, if it has one."""
-    symbols, phones = [_START, PAD], []
-
-    def add(text: str) -> None:
-        symbols.extend(token for symbol in text for token in (symbol, PAD))
-
+    symbols, phones = [_START, _PAD], []
     for index, word in enumerate(words):
         last = index == len(words) - 1
         before_vowel = not last and not marks[index] and is_vowel(words[index + 1].phones[0])
         for phoneme in spell(word, accented[index], before_vowel, american):
             first = len(symbols)
-            add(phoneme)
+            symbols += padded(phoneme)
             phones.append((first, len(symbols) - 2))
-        add(marks[index] + ("" if last else _SPACE))
-    return Tokens((*symbols, _END), tuple(phones))
+        symbols += padded(marks[index] + ("" if last else _SPACE))
+    return Tokens((*symbols, END), tuple(phones))
+
+
+def padded(symbols: str) -> list[str]:
+    """Return the tokens of some symbols: each is followed by a pad."""
+    return [token for symbol in symbols for token in (symbol, _PAD)]
 
 
 def spell(word: SpokenWord, accented: bool, before_vowel: bool, american: bool) -> list[str]:
@@ -55,7 +54,7 @@ def spell(word: SpokenWord, accented: bool, before_vowel: bool, american: bool) 
     if before_vowel and phones == ("DH", "AH0"):
         phonemes[1] = "ɪ"
     if not american:
-        _choose_o(word.text.lower(), phones, phonemes)
+        _shorten_o(word.text.lower(), phones, phonemes)
         _soften_r(phones, phonemes, before_vowel)
     marks = STRESS_MARKS if accented else {}
     return [marks.get(phone[-1], "") + text for phone, text in zip(phones, phonemes, strict=True)]
@@ -70,14 +69,18 @@ def _with_accent(phones: tuple[str, ...]) -> tuple[str, ...]:
     return (*phones[:strongest], f"{phones[strongest][:2]}1", *phones[strongest + 1 :])
 
 
-def _choose_o(text: str, phones: Sequence[str], phonemes: list[str]) -> None:
-    """Avoid ɑː where no R follows: the voices would say "bart" for "bought"."""
-    for index, phone in enumerate(phones[:-1]):
-        if phones[index + 1] == "R":
-            if phone[:2] == "AA" and "orr" in text:
-                phonemes[index] = "ɒ"
-        elif phone[:2] in ("AA", "AO"):
-            phonemes[index] = "ɔː" if _LONG_O.search(text) else "ɒ"
+def _shorten_o(text: str, phones: Sequence[str], phonemes: list[str]) -> None:
+    """Write the vowel of "hot" for ɑː and ɔː, in which these Americans hear a silent R.
+
+    They would say "court" for "caught". They never met ɒ at the end of a word, nor ɔːl with an R.
+    """
+    for index, (phone, following) in enumerate(pairwise(phones)):
+        if following == "R":
+            short = phone[:2] == "AA" and "orr" in text
+        else:
+            short = phone[:2] == "AA" or (phone[:2] == "AO" and following != "L")
+        if short:
+            phonemes[index] = "ɒ"
 
 
 def _soften_r(phones: Sequence[str], phonemes: list[str], before_vowel: bool) -> None:

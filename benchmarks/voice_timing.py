@@ -1,0 +1,76 @@
+"""How well the voices' timing agrees with their sound, and their length with the rate.
+
+python benchmarks/voice_timing.py [--first N] [VOICE[,RATE]...]
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from talkinghead.resources import lexicon_table
+from talkinghead.speech.synthesis.catalogue import voices
+from talkinghead.speech.synthesis.delivery import Delivery
+from talkinghead.speech.synthesis.speak import SpokenSound, synthesize
+from talkinghead.speech.text.pronounce import pronounce
+
+DIP_WINDOW_S = 0.02
+
+
+def speak(text: str, voice: str, rate: float) -> SpokenSound:
+    words = pronounce(text)
+    return synthesize(words, [Delivery(rate=rate)] * len(words), voice, seed=0)
+
+
+def closures(sound: SpokenSound) -> list[tuple[float, bool]]:
+    """For each p or b between voiced sounds: its seal's middle less the dip, and if it holds it.
+
+    The dip is the quietest moment from the middle of the phone before to that of the one after.
+    """
+    rate_hz, phones = sound.sample_rate, sound.utterance.phones
+    power = np.convolve(sound.samples**2, np.hanning(int(DIP_WINDOW_S * rate_hz)), "same")
+    shares = lexicon_table("visemes")["contacts"]["lip_seal"]["phones"]
+    found = []
+    for before, phone, after in zip(phones, phones[1:], phones[2:], strict=False):
+        voiced = all(other.is_vowel or other.base in ("L", "R") for other in (before, after))
+        joined = before.end_s == phone.start_s and phone.end_s == after.start_s
+        if phone.base in ("P", "B") and voiced and joined:
+            first, last = (int((p.start_s + p.end_s) / 2 * rate_hz) for p in (before, after))
+            dip_s = (first + power[first:last].argmin()) / rate_hz
+            start_s, end_s = phone.start_s + np.array(shares[phone.base]) * phone.duration_s
+            found.append(((start_s + end_s) / 2 - dip_s, start_s <= dip_s <= end_s))
+    return found
+
+
+def speech_s(sound: SpokenSound) -> float:
+    return sound.utterance.phones[-1].end_s - sound.utterance.phones[0].start_s
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", default=list(voices()))
+    parser.add_argument("--first", type=int, help="use only this many sentences")
+    parser.add_argument(
+        "--sentences", type=Path, default=Path(__file__).with_name("intelligibility.txt")
+    )
+    arguments = parser.parse_args()
+    sentences = arguments.sentences.read_text(encoding="utf-8").splitlines()[: arguments.first]
+    for case in arguments.cases:
+        voice, _, written_rate = case.partition(",")
+        rate = float(written_rate or 1)
+        sounds = [speak(text, voice, rate) for text in sentences]
+        errors_s, held = np.array([found for sound in sounds for found in closures(sound)]).T
+        lengths = [
+            speech_s(sound) * rate / speech_s(speak(text, voice, 1.0)) - 1
+            for text, sound in zip(sentences, sounds, strict=True)
+        ]
+        print(
+            f"{case}: {len(held)} closures, median {np.median(errors_s) * 1000:+.0f} ms from the "
+            f"dip, median distance {np.median(np.abs(errors_s)) * 1000:.0f} ms, {held.mean():.0%} "
+            f"sealed at the dip; worst length error {np.abs(lengths).max():.1%}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
