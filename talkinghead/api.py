@@ -56,7 +56,8 @@ def render_script(
     if recording:
         raise TalkingHeadError("audio goes with stored tracks; in a script, write (audio FILE)")
     perform = partial(sources.performed, script, options)
-    return produce(perform, script.files, as_paths(outputs), options, progress, workshop)
+    faces = [member.face for member in script.cast.values()]
+    return produce(perform, script.files, as_paths(outputs), options, progress, workshop, faces)
 
 
 def still(

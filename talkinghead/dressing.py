@@ -1,5 +1,6 @@
 """Dresses the set: the options that replace what scenes say, and the scenes' music."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -30,13 +31,13 @@ def dress(performance: Performance, options: Options) -> Performance:
     return replace(performance, tracks=tracks, soundtrack=soundtrack)
 
 
-def check_set(options: Options) -> None:
-    """Refuse a picture or music, among the options, that cannot be read."""
-    scene = _overridden(Scene(), options)
-    for path in scene_pictures(scene):
+def check_set(options: Options, scenes: Iterable[Scene] = (Scene(),)) -> None:
+    """Refuse a picture or music that cannot be read, now rather than when its scene is reached."""
+    dressed = [_overridden(scene, options) for scene in scenes]
+    for path in {path for scene in dressed for path in scene_pictures(scene)}:
         read_picture(path)
-    if scene.music:
-        open_recording(Path(scene.music))
+    for music in {scene.music for scene in dressed if scene.music}:
+        open_recording(Path(music))
 
 
 def option_files(options: Options) -> list[Path]:

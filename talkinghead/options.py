@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from talkinghead.errors import TalkingHeadError, did_you_mean
-from talkinghead.limits import MAX_FPS, MAX_SIDE_PX
+from talkinghead.limits import MAX_FPS, MAX_RATE, MAX_SIDE_PX, MIN_RATE
 from talkinghead.resources import lexicon_table
 
 FilePath = str | os.PathLike[str]
@@ -72,6 +72,10 @@ class Options:
             raise TalkingHeadError(
                 f"size {self.size[0]}x{self.size[1]} is past the limits,"
                 f" {MIN_SIDE_PX} to {MAX_SIDE_PX} pixels a side"
+            )
+        if not MIN_RATE <= self.rate <= MAX_RATE:
+            raise TalkingHeadError(
+                f"rate {self.rate:g} is past the limits, {MIN_RATE} to {MAX_RATE}"
             )
         if not 0 <= self.from_s < float("inf"):
             raise TalkingHeadError("an excerpt must start at 0 seconds or later")

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from talkinghead.dressing import check_set, dress, option_files, set_files
@@ -15,6 +16,7 @@ from talkinghead.options import Options
 from talkinghead.performance import Performance
 from talkinghead.progress import Progress
 from talkinghead.render.workshop import Workshop
+from talkinghead.tracks import FaceSettings
 
 Perform = Callable[[Progress], Performance]
 
@@ -26,28 +28,36 @@ def produce(
     options: Options,
     progress: Progress,
     workshop: Workshop | None = None,
+    faces: Iterable[FaceSettings] = (),
 ) -> Performance:
     """Make a performance and write it to every output, running only the stages that they need.
 
-    What can be refused is refused before `perform`, the slow part, is called.
+    What can be refused is refused before `perform`, the slow part, is called. The `faces` that it
+    will show are loaded while it runs.
     """
     check_outputs(outputs, [*sources, *option_files(options)], options.size)
     check_set(options)
     with ExitStack() as own:
         workshop = workshop or own.enter_context(Workshop())
         if any(format_of(path).draws for path in outputs):
-            performance = _alongside(perform, progress, lambda: workshop.stage(options))
+            warm_up = [partial(workshop.warm_up, options, face) for face in faces]
+            performance = _alongside(
+                perform, progress, [partial(workshop.stage, options), *warm_up]
+            )
         else:
             performance = perform(progress)
         performance = dress(performance, options)
         check_outputs(outputs, [*performance.sources, *set_files(performance)], options.size)
+        check_set(options, performance.tracks.scenes)
         frames_between(performance.tracks, options.from_s, options.to_s)
         write_outputs(Job(performance, options, progress, workshop), outputs)
     return performance
 
 
-def _alongside(perform: Perform, progress: Progress, warm_up: Callable[[], object]) -> Performance:
-    """Perform on another thread while this one, which OpenGL must have, warms up."""
+def _alongside(
+    perform: Perform, progress: Progress, chores: Sequence[Callable[[], object]]
+) -> Performance:
+    """Perform on another thread while this one, which OpenGL must have, does what chores it can."""
     abandoned = threading.Event()
 
     def report(stage: str, done: float, total: float) -> None:
@@ -58,7 +68,9 @@ def _alongside(perform: Perform, progress: Progress, warm_up: Callable[[], objec
     with ThreadPoolExecutor(1) as thread:
         try:
             performance = thread.submit(perform, report)
-            warm_up()
+            for chore in chores:
+                if not performance.done():
+                    chore()
             return performance.result()
         finally:
             abandoned.set()

@@ -84,10 +84,11 @@ def check_outputs(outputs: Sequence[Path], sources: Iterable[Path], size: tuple[
 
 
 def _identity(path: Path) -> object:
+    real = Path(os.path.realpath(path))  # Also sees through "not-made-yet/..".
     try:
-        status = path.stat()
+        status = real.stat()
     except OSError:
-        return os.path.realpath(path)
+        return real
     return status.st_dev, status.st_ino
 
 

@@ -27,11 +27,13 @@ CUTS_S = (-0.6, 1.2)
 """From a line's start: how far its motion reaches back, and how far the previous line's reaches."""
 
 X264 = {
-    "draft": ("-preset", "ultrafast", "-crf", "26"),
-    "standard": ("-preset", "superfast", "-crf", "20"),
-    "best": ("-preset", "medium", "-crf", "16"),
+    "draft": ("ultrafast", "qp=23"),
+    "standard": ("superfast", "qp=17:ipratio=2:subme=2:deblock=-2,-2"),
+    "best": ("faster", "qp=13:ipratio=2:deblock=-2,-2"),
 }
-_JOINABLE = ("-bf", "0", "-x264-params", "stitchable=1:scenecut=0:keyint=infinite")
+"""A preset and its settings. A fixed quantizer costs two thirds of the CPU of rate control, and
+gives every segment the same look. Fine key frames and light deblocking keep the skin's pores."""
+_JOINABLE = "bframes=0:stitchable=1:scenecut=0:keyint=infinite:weightp=0:threads=1"
 
 
 def plan_segments(tracks: Tracks, frames: range) -> list[range]:
@@ -64,7 +66,8 @@ def encode_segment(
             on_frame()
 
     source = frames_input(film.size, film.tracks.fps)
-    codec = ["-c:v", "libx264", *X264[options.quality], *_JOINABLE, "-threads", "1"]
+    preset, settings = X264[options.quality]
+    codec = ["-c:v", "libx264", "-preset", preset, "-x264-params", f"{settings}:{_JOINABLE}"]
     arguments = [*source, *to_bt709("yuv420p"), *codec, "-f", "h264", "pipe:1"]
     return run_ffmpeg(arguments, raw(pictures()))
 

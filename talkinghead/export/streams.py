@@ -29,7 +29,8 @@ def sound_input(job: Job) -> list[str]:
 def to_bt709(pixel_format: str) -> list[str]:
     """Return the arguments that convert to BT.709 and say so. ffmpeg's default is BT.601."""
     convert = f"scale=out_color_matrix=bt709:out_range=tv:flags=area,format={pixel_format}"
-    return ["-vf", f"{convert},setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"]
+    tags = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"
+    return ["-filter_threads", "1", "-vf", f"{convert},{tags}"]
 
 
 def raw(arrays: Iterable[Pixels] | Iterable[Floats]) -> Iterator[memoryview]:

@@ -5,10 +5,15 @@ from __future__ import annotations
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
+
 from talkinghead.options import Options
+from talkinghead.tracks import ActorTrack, FaceSettings, Shot, Tracks
 
 if TYPE_CHECKING:
     from talkinghead.render.stage import Stage
+
+_SPECK = np.full((64, 64, 4), 255, np.uint8)
 
 
 class Workshop:
@@ -34,6 +39,11 @@ class Workshop:
             self.close()
             self._stage, self._settings = self._opened.enter_context(Stage(*settings)), settings
         return self._stage
+
+    def warm_up(self, options: Options, face: FaceSettings) -> None:
+        """Load a face and compile its shaders, by drawing it once, very small."""
+        actors, shots = {"": ActorTrack(face, {})}, (Shot("close", ("",), 0.0),)
+        next(self.stage(options).frames(Tracks(options.fps, 1, actors, shots), range(1), _SPECK))
 
     def close(self) -> None:
         self._stage = None

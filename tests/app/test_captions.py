@@ -77,7 +77,7 @@ def test_markup_in_a_line_or_a_name_stays_text_in_a_browser(chromium):
                 .appendChild(document.createElement("track"));
             track.src = URL.createObjectURL(new Blob([vtt], {type: "text/vtt"}));
             track.track.mode = "hidden";
-            await new Promise((loaded, failed) => { track.onload = loaded; track.onerror = failed; });
+            await new Promise((onload, onerror) => Object.assign(track, {onload, onerror}));
             const shown = track.track.cues[0].getCueAsHTML();
             return [shown.textContent, shown.firstChild.title];
         }""",

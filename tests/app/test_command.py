@@ -40,7 +40,10 @@ def test_outputs_without_pictures_start_no_opengl(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("render typo.talk -o a.mp4", "typo.talk:1:6: unknown emotion 'joyy'; did you mean 'joy'"),
+        (
+            "render typo.talk -o a.mp4",
+            "typo.talk:1:6: unknown direction 'joyy'; did you mean 'joy'",
+        ),
         ("render absent.talk -o a.mp4", "absent.talk: cannot read it"),
         ("render empty.talk -o a.mp4", "empty.talk"),
         ("render *.fountain -o a.mp4", "no file matches"),

@@ -58,7 +58,8 @@ def test_an_mp4_plays_to_its_end_in_chromium(video, dialogue, chromium):
     played = chromium.new_page().evaluate(
         """async (data) => {
             const video = document.body.appendChild(document.createElement("video"));
-            Object.assign(video, {src: "data:video/mp4;base64," + data, muted: true, playbackRate: 8});
+            video.src = "data:video/mp4;base64," + data;
+            Object.assign(video, {muted: true, playbackRate: 8});
             await new Promise((ended, failed) => {
                 video.onended = ended;
                 video.onerror = () => failed(video.error.message);
