@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-MIN_RATE = 0.1
-MAX_RATE = 4.0
+from talkinghead.limits import MAX_RATE, MIN_RATE
+
+__all__ = ["MAX_RATE", "MIN_RATE", "Delivery"]
 
 
 @dataclass(frozen=True)

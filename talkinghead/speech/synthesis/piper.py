@@ -15,10 +15,12 @@ from talkinghead.arrays import Floats, Ints
 from talkinghead.errors import TalkingHeadError
 from talkinghead.files import read_text
 from talkinghead.progress import Progress, no_progress
-from talkinghead.speech.synthesis.catalogue import Voice
+from talkinghead.speech.synthesis.catalogue import Voice, settings_path
 from talkinghead.speech.synthesis.store import ModelFiles, install, model_files
 
 FRAME_SAMPLES = 256
+_MOST_DURATION_NOISE = 0.4
+"""Piper's usual 0.8 now and then swallows a phone, to the ear and to the eye."""
 _MOST_THREADS = 4
 _CHUNK_FRAMES = 768
 _CONTEXT_FRAMES = 48
@@ -97,8 +99,21 @@ def load_piper(voice: Voice, progress: Progress = no_progress) -> Piper:
     files = model_files(voice)
     with _loading:
         if files not in _loaded:
-            _loaded[files] = Piper(install(voice, progress))
+            _loaded[files] = _load(voice, progress)
         return _loaded[files]
+
+
+def _load(voice: Voice, progress: Progress) -> Piper:
+    from onnxruntime.capi import onnxruntime_pybind11_state as failures
+
+    if isinstance(voice.model, Path):
+        read_settings(settings_path(voice.model))  # Refuses a wrong voice before it is prepared.
+    files = install(voice, progress)
+    try:
+        return Piper(files)
+    except (failures.InvalidProtobuf, failures.InvalidArgument, failures.Fail, TalkingHeadError):
+        files.encoder.unlink(missing_ok=True)  # Something has damaged the cache: make it again.
+        return Piper(install(voice, progress))
 
 
 def read_settings(path: Path) -> Settings:
@@ -111,7 +126,7 @@ def read_settings(path: Path) -> Settings:
             sample_rate=int(entries["audio"]["sample_rate"]),
             token_ids={token: int(ids[0]) for token, ids in entries["phoneme_id_map"].items()},
             noise_scale=float(inference.get("noise_scale", 0.667)),
-            duration_noise_scale=float(inference.get("noise_w", 0.8)),
+            duration_noise_scale=min(float(inference.get("noise_w", 0.8)), _MOST_DURATION_NOISE),
             length_scale=float(inference.get("length_scale", 1.0)),
             american=language.startswith("en-us"),
         )

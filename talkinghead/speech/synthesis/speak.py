@@ -12,11 +12,12 @@ import numpy as np
 from talkinghead.arrays import Floats
 from talkinghead.cache import remember
 from talkinghead.errors import TalkingHeadError
+from talkinghead.limits import MAX_RATE, MIN_RATE
 from talkinghead.progress import Progress, no_progress
 from talkinghead.resources import lexicon_table
 from talkinghead.speech.prosody import measure_prosody
 from talkinghead.speech.synthesis.catalogue import Voice, find_voice
-from talkinghead.speech.synthesis.delivery import MAX_RATE, MIN_RATE, Delivery
+from talkinghead.speech.synthesis.delivery import Delivery
 from talkinghead.speech.synthesis.phrases import LEAD_S, TAIL_S, Phrase, voice_sentence
 from talkinghead.speech.synthesis.piper import Piper, load_piper
 from talkinghead.speech.synthesis.plan import Plan, plan_sentence
