@@ -8,7 +8,7 @@ from talkinghead.errors import did_you_mean
 from talkinghead.limits import MAX_ACTORS
 from talkinghead.script import tree
 from talkinghead.script.definitions import CastDefinition
-from talkinghead.script.labels import NARRATOR, actor_key, name_list, one_slip_apart
+from talkinghead.script.labels import NARRATOR, actor_key, is_heading, one_slip_apart
 from talkinghead.script.source import Findings, Position, Source, error_at, quoted
 from talkinghead.script.tree import LOOK_DIRECTIONS, Actor, Node, walk
 
@@ -95,7 +95,7 @@ class Actors:
                 else:
                     findings.notice(place, message)
                 return
-        if strict and key.split()[0] in name_list("headings"):
+        if strict and is_heading(key):
             findings.notice(place, f"'{name}' is taken as a speaker; write {name}\\: to speak it")
 
     def _enter(self, name: str, position: Position) -> str:

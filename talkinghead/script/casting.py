@@ -4,23 +4,31 @@ What is chosen depends on the actors' names and casts alone, never on their line
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from math import log
 from random import Random
 
 from talkinghead.resources import lexicon_table
-from talkinghead.script.definitions import CastDefinition, Option
+from talkinghead.script.definitions import CastDefinition
 from talkinghead.script.labels import NARRATOR, actor_key, name_list
 from talkinghead.script.library import built_in
 from talkinghead.script.model import Behaviour, CastMember, Choices
 from talkinghead.script.references import References
-from talkinghead.script.source import Findings, Position, Source
-from talkinghead.script.traits import SCALES, Traits, conformation_keys, default_shape, read_traits
+from talkinghead.script.source import Findings
+from talkinghead.script.traits import (
+    SCALES,
+    Traits,
+    apply_choices,
+    check_cast,
+    default_shape,
+    read_traits,
+)
 from talkinghead.speech.synthesis.catalogue import DEFAULT_VOICES, voices
 
 USUAL_AGE = 35.0
+ADULT_AGE = 20.0
 AGE_LEEWAY = 0.35
 """How far two ages may differ, as the log of their ratio, and still suit one face or voice."""
 WRONG_SEX_COST = 100.0
@@ -68,13 +76,13 @@ def cast_actors(
     """Return the cast by name, given each actor's name by key."""
     known = {actor_key(name): person for name, person in people().items()}
     options = {key: dict(casts[key].options) if key in casts else {} for key in names}
-    _apply_choices(options, choices, findings)
+    apply_choices(options, choices, findings)
     roles = []
     for key in sorted(names):
         traits = read_traits(options[key].values(), known, references, findings)
         roles.append(_role(key, traits, known))
         if key in casts:
-            _check_cast(casts[key], traits, findings)
+            check_cast(casts[key], traits, findings)
     _choose_people(roles)
     faces = {role.key: _face(role) for role in roles}
     spoken = _choose_voices(roles)
@@ -92,59 +100,30 @@ def cast_actors(
     return {name: members[key] for key, name in names.items()}
 
 
-def _check_cast(form: CastDefinition, traits: Traits, findings: Findings) -> None:
-    keys = {"face", "voice", "sex", "age", "female", "male"}
-    for word in form.name.split()[1:]:
-        if word in keys:
-            findings.error(form.position, f"'{word}' needs its '=', as in age=28 or sex=female")
-    if traits.file and (unused := sorted(traits.shape.keys() - {"sex", "age"})):
-        findings.notice(form.position, f"an avatar keeps its own looks: {', '.join(unused)} unused")
-
-
-def _apply_choices(
-    options: dict[str, dict[str, Option]], choices: Choices, findings: Findings
-) -> None:
-    for kind, chosen in (("face", choices.face), ("voice", choices.voice)):
-        values: Sequence[str] = [chosen] if isinstance(chosen, str) else chosen or []
-        place = Position(Source(f"--{kind}", ""))
-        waiting = iter(options)
-        for value in values:
-            name, equals, rest = value.partition("=")
-            is_named = equals and (actor_key(name) in options or "." not in rest)
-            key, value = (actor_key(name), rest) if is_named else (next(waiting, ""), value)
-            if key not in options:
-                findings.error(place, f"'{name}' is for none of the actors: {', '.join(options)}")
-                continue
-            if kind == "face":
-                options[key] = {
-                    k: v for k, v in options[key].items() if k not in conformation_keys()
-                }
-            options[key][kind] = Option(kind, value, position=place)
-
-
 def _role(key: str, traits: Traits, known: Mapping[str, CastMember]) -> _Role:
     """Work out what is known of an actor. The cast comes first, then the voice, then the name."""
     voice = voices().get(traits.voice)
     sex = str(traits.shape.get("sex") or (voice.sex if voice else ""))
     namesake = known.get(key)
-    fits = (
-        namesake
-        and not traits.file
-        and namesake.face["sex"] == (traits.shape.get("sex") or namesake.face["sex"])
-    )
-    person = known[traits.person] if traits.person else namesake if fits else None
-    if person:
+    if traits.file or (namesake and sex not in ("", namesake.face["sex"])):
+        namesake = None
+    if person := known.get(traits.person, namesake):
         face = {**person.face, **traits.shape}
         return _Role(key, traits, str(face["sex"]), float(face["age"]), person)
     words = key.replace("-", " ").split()
     ages = lexicon_table("names")["ages"]
     age = traits.shape.get("age") or next((ages[word] for word in words if word in ages), None)
+    if not age and voice and voice.age and _age_gap(voice.age, USUAL_AGE) > AGE_LEEWAY:
+        age = voice.age
     return _Role(key, traits, sex or _sex_of(words), float(age) if age else None)
 
 
 def _sex_of(words: list[str]) -> str:
-    """A title settles it; a first name does so only where it stands first, or after a title."""
-    for kind, candidates in (("titles", words), ("names", _given_name(words))):
+    """A title settles it; failing that, a first name does."""
+    named = [word for word in words if word not in lexicon_table("names")["ages"]]
+    if named and named[0] in name_list("abbreviations"):
+        named = named[1:-1]  # "Dr. Rose" gives only a surname
+    for kind, candidates in (("titles", words), ("names", named[:1])):
         for word in candidates:
             for sex in ("female", "male"):
                 if word in name_list(f"{sex}_{kind}"):
@@ -152,20 +131,13 @@ def _sex_of(words: list[str]) -> str:
     return ""
 
 
-def _given_name(words: list[str]) -> list[str]:
-    titles = name_list("abbreviations") | lexicon_table("names")["ages"].keys()
-    return (
-        [word for word in words if word not in titles][:1]
-        if len(words) > 2 or not titles & set(words)
-        else []
-    )
-
-
 def _choose_people(roles: list[_Role]) -> None:
     taken: Counter[str] = Counter(role.person.name for role in roles if role.person)
     open_roles = [role for role in roles if not role.person and not role.traits.file]
     for role in sorted(open_roles, key=lambda role: (role.age is None, not role.sex)):
         role.person = min(people().values(), key=lambda p: _face_cost(role, p, taken[p.name]))
+        if role.age is None and float(role.person.face["age"]) < ADULT_AGE:
+            role.age = USUAL_AGE
         role.shares_face = taken[role.person.name] > 0
         taken[role.person.name] += 1
 
@@ -174,12 +146,9 @@ def _face_cost(role: _Role, person: CastMember, times_taken: int) -> float:
     cost = _age_gap(role.age or USUAL_AGE, float(person.face["age"]))
     if role.age is None:
         # Any adult will do: the narrator is the first of them, and a name picks its own.
-        order = list(people()).index(person.name) / len(people())
-        lot = (
-            order
-            if role.key == actor_key(NARRATOR)
-            else Random(f"{role.key} {person.name}").random()
-        )
+        lot = Random(f"{role.key} {person.name}").random()
+        if role.key == actor_key(NARRATOR):
+            lot = list(people()).index(person.name) / len(people())
         cost = max(cost - AGE_LEEWAY, 0) + 0.01 * lot
     wrong_sex = role.sex not in ("", person.face["sex"])
     return cost + WRONG_SEX_COST * wrong_sex + SHARED_FACE_COST * times_taken
@@ -228,15 +197,12 @@ def _choose_voices(roles: list[_Role]) -> dict[str, str]:
 
 def _nearest_voice(role: _Role, taken: Counter[str]) -> str:
     face = role.person.face if role.person else default_shape()
-    sex, age = role.sex or face["sex"], role.age or float(face["age"])
+    sex = role.sex or face["sex"]
+    age = role.age or (float(face["age"]) if role.person else USUAL_AGE)
 
     def cost(name: str) -> float:
         voice = voices()[name]
-        gap = (
-            _age_gap(age, voice.age or USUAL_AGE)
-            if role.age or name not in DEFAULT_VOICES.values()
-            else 0
-        )
+        gap = _age_gap(age, voice.age or USUAL_AGE)
         kin = sum(voices()[other].model == voice.model for other in taken if other in voices())
         sharing = SHARED_VOICE_COST * taken[name] + SHARED_MODEL_COST * kin
         return gap + WRONG_SEX_COST * (voice.sex != sex) + sharing

@@ -13,7 +13,7 @@ from talkinghead.script.turns import Turns, is_rule, is_title_field, report_titl
 def read_dialogue(rows: list[Row], cast: Collection[str], findings: Findings) -> list[Node]:
     """Return the body. `cast` holds the keys of those who are cast, here or in a used file."""
     rows = [Row(row.position) if is_rule(row.position) else row for row in rows]
-    labels = _speaker_labels(rows, cast, findings)
+    labels = speaker_labels(rows, cast, findings)
     titles = _titles(rows, labels)
     turns = Turns(findings, markup=True)
     label_indent, after_blank = 0, False
@@ -48,7 +48,7 @@ def _add_row(row: Row, label: Label | None, turns: Turns, *, continues: bool) ->
             in_speech = True
 
 
-def _speaker_labels(
+def speaker_labels(
     rows: list[Row], cast: Collection[str], findings: Findings
 ) -> list[Label | None]:
     """Return each row's label, if it is a speaker's."""

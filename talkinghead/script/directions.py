@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lark import Token, Tree
 
+from talkinghead.limits import MAX_RATE, MIN_RATE
 from talkinghead.resources import lexicon_table
 from talkinghead.script import amounts
 from talkinghead.script.actors import Actors
@@ -27,7 +28,6 @@ from talkinghead.script.tree import (
     Pause,
     Rate,
 )
-from talkinghead.speech.synthesis.delivery import MAX_RATE, MIN_RATE
 
 MAX_PHRASE_WORDS = 12
 _HOW_TO_SPEAK = "To speak a parenthesis, write \\("

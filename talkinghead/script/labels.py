@@ -48,7 +48,7 @@ class Label:
     @property
     def heading(self) -> bool:
         """Tell whether it is a word such as "Note" or "Step 2", which seldom names a speaker."""
-        return self.key.split()[0] in name_list("headings")
+        return is_heading(self.key)
 
     def names_one_of(self, known: Collection[str]) -> bool:
         """Tell whether it is a known speaker's, who need not leave a space after the colon."""
@@ -79,6 +79,12 @@ def looks_like_a_name(name: str) -> bool:
     return all(_NAME_WORD.fullmatch(word) and not word[0].islower() for word in words) and all(
         len(stop) == 1 or "." in stop or stop in name_list("abbreviations") for stop in stops
     )
+
+
+def is_heading(key: str) -> bool:
+    """ "Fun Fact" and "Step Two" are headings; "First Officer" is not."""
+    words = [word for word in key.split() if word.isalpha() and word not in name_list("numerals")]
+    return bool(words) and words[-1] in name_list("headings")
 
 
 def actor_key(name: str) -> str:

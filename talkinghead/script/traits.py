@@ -1,23 +1,22 @@
 """What one `[cast]` asks for, checked against the conformation table and the voices."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
 
 from talkinghead.errors import did_you_mean
-from talkinghead.limits import MAX_AVATAR_BYTES
+from talkinghead.limits import MAX_AVATAR_BYTES, MAX_RATE, MIN_RATE
 from talkinghead.resources import lexicon_table
 from talkinghead.script.amounts import MAX_INTENSITY, check_range, number
-from talkinghead.script.definitions import Option, lexicon_name, one_of
+from talkinghead.script.definitions import CastDefinition, Option, lexicon_name, one_of
 from talkinghead.script.labels import actor_key
-from talkinghead.script.model import Behaviour
+from talkinghead.script.model import Behaviour, Choices
 from talkinghead.script.references import References
 from talkinghead.script.scenes import css_colour
-from talkinghead.script.source import NOWHERE, Findings, error_at, quoted
+from talkinghead.script.source import NOWHERE, Findings, Position, Source, error_at, quoted
 from talkinghead.speech.synthesis.catalogue import find_voice, is_model_path, settings_path
-from talkinghead.speech.synthesis.delivery import MAX_RATE, MIN_RATE
 
 AVATAR_SUFFIXES = (".glb", ".gltf", ".vrm")
 SCALES = tuple(scale.name for scale in fields(Behaviour))
@@ -50,6 +49,37 @@ def read_traits(
                 key = _conformation_key(option)
                 traits.shape[key] = _conformation_value(lexicon_table("conformation")[key], option)
     return traits
+
+
+def check_cast(form: CastDefinition, traits: Traits, findings: Findings) -> None:
+    keys = {"face", "voice", "sex", "age", "female", "male"}
+    for word in form.name.split()[1:]:
+        if word in keys:
+            findings.error(form.position, f"'{word}' needs its '=', as in age=28 or sex=female")
+    if traits.file and (unused := sorted(traits.shape.keys() - {"sex", "age"})):
+        findings.notice(form.position, f"an avatar keeps its own looks: {', '.join(unused)} unused")
+
+
+def apply_choices(
+    options: dict[str, dict[str, Option]], choices: Choices, findings: Findings
+) -> None:
+    """Put the command's faces and voices among each actor's options."""
+    for kind, chosen in (("face", choices.face), ("voice", choices.voice)):
+        values: Sequence[str] = [chosen] if isinstance(chosen, str) else chosen or []
+        place = Position(Source(f"--{kind}", ""))
+        waiting = iter(options)
+        for value in values:
+            name, equals, rest = value.partition("=")
+            is_named = equals and (actor_key(name) in options or "." not in rest)
+            key, value = (actor_key(name), rest) if is_named else (next(waiting, ""), value)
+            if key not in options:
+                findings.error(place, f"'{name}' is for none of the actors: {', '.join(options)}")
+                continue
+            if kind == "face":
+                options[key] = {
+                    k: v for k, v in options[key].items() if k not in conformation_keys()
+                }
+            options[key][kind] = Option(kind, value, position=place)
 
 
 @cache

@@ -50,6 +50,11 @@ def test_ages_come_from_the_cast_or_the_name():
     assert cast["Grandma"].face["age"] > 50 > 18 > cast["Boy"].face["age"]
 
 
+def test_nobody_is_a_child_unless_something_says_so():
+    cast = cast_of(lines_for(f"Guard {number}" for number in range(16)))
+    assert min(member.face["age"] for member in cast.values()) >= 20
+
+
 def test_an_actor_named_as_a_built_in_person_is_that_person():
     for name, person in people().items():
         member = cast_of(lines_for([name.upper()]))[name.upper()]

@@ -1,5 +1,6 @@
 """Plain text, in which every character is meant but for the labels of a dialogue."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import groupby
@@ -8,6 +9,8 @@ from talkinghead.script.labels import Label, find_label
 from talkinghead.script.source import Findings, Position, Source
 from talkinghead.script.tree import Node
 from talkinghead.script.turns import Turns, is_rule, is_title_field, report_title, titles_among
+
+_SCRIPT_MARKUP = re.compile(r"\[(?:cast|emotion|pause|say|scene|shot) |\((?:pause|beat)\b")
 
 
 def read_plain(source: Source, cast: Collection[str], findings: Findings) -> list[Node]:
@@ -28,6 +31,9 @@ def read_plain(source: Source, cast: Collection[str], findings: Findings) -> lis
         else:
             turns.add(line)
     turns.close()
+    if markup := _SCRIPT_MARKUP.search(source.plain):
+        message = "plain text has no markup, so this is read aloud; a .talk file would act on it"
+        findings.notice(Position(source, *markup.span()), message)
     return turns.body
 
 
@@ -36,20 +42,20 @@ def dialogue_labels(
 ) -> list[Label | None]:
     """Return each line's speaker label, if it has one.
 
-    Text is a dialogue `always`, or if a label recurs or names somebody who is cast.
-    Then a name that speaks
-    only once counts too. Words such as "Note:" and "Step 2:" never do.
+    Text is a dialogue if a label recurs or names somebody who is cast, or if `always` says so.
+    Then a name that speaks only once counts too. Words such as "Note:" and "Step 2:" never do.
     """
     labels = [find_label(line) for line in lines]
+    written = Counter(label.key for label in labels if label)
     named = [
         label
         for label in labels
-        if label and label.well_formed and not label.heading and not is_title_field(label)
+        if label and label.well_formed and not label.heading
+        if written[label.key] > 1 or not is_title_field(label)
     ]
     known = {*cast, *(label.key for label in named)}
     speakers = [label if label and label.names_one_of(known) else None for label in labels]
-    counts = Counter(label.key for label in speakers if label)
-    if always or any(count > 1 or key in cast for key, count in counts.items()):
+    if always or any(written[label.key] > 1 or label.key in cast for label in speakers if label):
         return speakers
     if named[1:]:
         findings.notice(
