@@ -86,6 +86,7 @@ class DrawnEnvelope:
 class DrawnEmotion:
     """One playing of an emotion: parts that start together and add."""
 
+    name: str
     moods: tuple[DrawnEnvelope, ...]
     """The parts that have a sustain."""
     gestures: tuple[DrawnEnvelope | Keyframes, ...]
@@ -116,7 +117,7 @@ def draw_emotion(emotion: Emotion, intensity: Amount, random: Random) -> DrawnEm
             drawn = draw_envelope(envelope.stages, gain, random)
             (moods if drawn.sustained else gestures).append(drawn)
         gestures += [draw_keys(keys, random, gain) for keys in envelope.keys]
-    return DrawnEmotion(tuple(moods), tuple(gestures))
+    return DrawnEmotion(emotion.name, tuple(moods), tuple(gestures))
 
 
 def draw_envelope(stages: tuple[Stage, ...], gain: float, random: Random) -> DrawnEnvelope:

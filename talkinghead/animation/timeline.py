@@ -34,6 +34,8 @@ class Motion:
     start_s: float
     curves: Curves
     layer: Layer
+    name: str = ""
+    """The emotion, snapshot or action that it plays, or "keys", for an editor to show."""
 
     @property
     def end_s(self) -> float:

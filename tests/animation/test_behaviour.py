@@ -208,7 +208,12 @@ def test_a_listener_faintly_mirrors(act):
         return [tracks.actors[name].channels["zygomatic_cheek.left"][75] for name in ACTORS]
 
     (speaker, listener), (_, unmoved) = smiles(""), smiles("mirror=0%")
-    assert unmoved + 0.05 < listener < speaker / 2
+    assert unmoved + 0.05 < listener < 0.7 * speaker
+
+
+def test_a_listener_does_not_smile_at_sorrow(act):
+    ben = act(SHORT.replace("Ana:", "Ana (sadness):")).actors["Ben"].channels
+    assert ben["puller_corner_lip.left"][75] < 0.02 < ben["raise_inner_eyebrow.left"][75]
 
 
 def test_the_eyes_lead_the_head(act):

@@ -43,7 +43,9 @@ def test_a_recorded_dialogue_keeps_its_times_and_is_cut_by_turns(parts):
         starts_s = [phone.start_s + part.start_s for phone in part.utterance.phones]
         assert [phone.start_s for phone in tracks.actors[part.actor].phones] == starts_s
     assert tracks.lines[2].text[slice(*tracks.actors["Ana"].words[-1].span)] == "$2"
-    assert [shot.actors for shot in tracks.shots[-2:]] == [("Ben",), ("Ana",)]
+    for line in tracks.lines:
+        assert line.actor in [s for s in tracks.shots if s.start_s <= line.start_s][-1].actors
+    assert len(tracks.shots) > 1
 
 
 def test_phones_alone_are_acted_under_the_chosen_emotion(parts):

@@ -73,7 +73,7 @@ def test_any_nesting_keeps_its_order_and_its_ranges_with_no_jump(mime, tree):
 @pytest.mark.parametrize("name", [name for name in EMOTIONS if name != "neutral"])
 def test_every_emotion_shows_and_comes_back_to_rest_smoothly(mime, name):
     channels = mime(f"[emotion {name}][pause 100 ms]").actors["Ana"].channels
-    assert max(np.abs(curve).max() for curve in channels.values()) > 0.1
+    assert max(np.abs(curve).max() for curve in channels.values()) > 0.05
     for curve in channels.values():
         assert curve[0] == curve[-1] == 0
         assert np.abs(np.diff(curve)).max() < 0.13

@@ -81,13 +81,12 @@ def test_silent_acting_is_shown(act):
 def test_the_middle_of_three_turns_to_whom_she_answers_or_names(act):
     tracks = act(f"{PAIR}Cy: {LINES[0]}\nBen: {LINES[1]}\nBen: Ana, I do when the sun is shining.")
     assert tracks.shots[0].actors == ("Ana", "Ben", "Cy")
-    sides = [np.sign(gaze_deg(tracks, "Ben", tracks.lines[i].end_s)) for i in (1, 3, 4)]
+    sides = [np.sign(gaze_deg(tracks, "Ben", tracks.lines[i].end_s - 0.4)) for i in (1, 3, 4)]
     assert sides == [-1, 1, -1]
     for line in (line for line in tracks.lines if line.actor == "Ben"):
-        shot = shown_at(tracks, line.end_s)
-        assert (
-            shot.kind == "group" or abs(gaze_deg(tracks, "Ben", line.end_s) - shot.azimuth_deg) < 22
-        )
+        time_s = line.end_s - 0.4
+        shot = shown_at(tracks, time_s)
+        assert shot.kind == "group" or abs(gaze_deg(tracks, "Ben", time_s) - shot.azimuth_deg) < 22
 
 
 def test_a_large_cast_never_has_more_than_four_on_screen(act):
@@ -122,3 +121,13 @@ def test_a_presenter_glances_at_a_new_slide(act, tmp_path):
     tracks = act(f'Ana: Yes.\n[scene slide="{tmp_path / "chart.png"}"]\nAna: {LINES[0]}')
     assert gaze_deg(tracks, "Ana", tracks.scenes[1].start_s + 0.6) < -20
     assert abs(gaze_deg(tracks, "Ana", tracks.lines[1].end_s)) < 2
+
+
+def test_a_close_up_never_shows_a_turning_speaker_in_profile(act):
+    turning = "Ben: Ana, I think so. Cy, did you bring the map with you?"
+    tracks = act(f"{PAIR}Cy: {LINES[0]}\n{turning}\nBen (look Ana): {LINES[1]} (look Cy) No.")
+    ben = tracks.actors["Ben"]
+    face_deg = ben.place.yaw_deg + ben.channels["turn_head"] * degrees("turn_head")
+    for frame in range(tracks.frame_count):
+        shot = shown_at(tracks, frame / tracks.fps)
+        assert shot.actors != ("Ben",) or abs(face_deg[frame] - shot.azimuth_deg) < 48

@@ -51,7 +51,7 @@ def behave(
         head.nod(beat, motion, scales.nods)
         breathe(beat, motion, scales.breath)
         face.punctuate(beat, motion, scales.brows)
-        face.rest(beat, resting, scales.brows)
+        face.rest(beat, resting, moods, scales.brows)
         face.mirror(beat, resting, moods, scales.mirror)
     calm = 1 - cosine(_feeling(own) / PLAIN_FEELING)
     for channel, curve in resting.curves.items():

@@ -1,26 +1,32 @@
 """Brows on accents and questions, the resting face, and what a listener catches from a speaker."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
 from talkinghead.animation.behaviour.beats import Beat
 from talkinghead.animation.behaviour.head import liveliness
 from talkinghead.animation.canvas import Canvas
+from talkinghead.animation.easing import cosine
 from talkinghead.animation.tables import habits
+from talkinghead.arrays import Floats
 from talkinghead.channels import action_of
 
 BROW_GAP_S = 1.5
 """Unprompted brow raises come no closer together than this."""
+SOBERING_LEVEL = 0.4
+"""A speaker's frown this deep wipes the resting smile from a listener's face."""
 
 
-def rest(beat: Beat, canvas: Canvas, scale: float) -> None:
+def rest(beat: Beat, canvas: Canvas, moods: Mapping[str, Canvas], scale: float) -> None:
     """Give a face that has no emotion a faint, changing goodwill, as a blank one looks cross."""
     rules = habits("brows")
     least, most = rules.resting_smile
     smile = least + (most - least) * np.clip(
         0.5 + 0.5 * beat.wander("smile", rules.resting_s), 0, 1
     )
+    for _, curve in _noticed(beat, moods, habits("mirror").sobering):
+        smile *= 1 - cosine(curve / SOBERING_LEVEL)
     beat.hold(canvas, "puller_corner_lip", scale * smile)
     beat.hold(canvas, "zygomatic_cheek", scale * 0.6 * smile)
     drift = rules.drift * (0.5 + beat.wander("brow", rules.resting_s))
@@ -60,11 +66,17 @@ def punctuate(beat: Beat, canvas: Canvas, scale: float) -> None:
 
 def mirror(beat: Beat, canvas: Canvas, moods: Mapping[str, Canvas], scale: float) -> None:
     """Show a little of the speaker's emotion on a listener, a moment later."""
-    if beat.speaking or beat.speech is None:
-        return
     rules = habits("mirror")
-    frames = beat.first_frame - beat.clock.frame(rules.delay_s) + np.arange(len(beat.times_s))
-    for channel, curve in moods[beat.speech.actor].curves.items():
-        if action_of(channel) in rules.actions:
-            caught = np.maximum(curve.take(frames, mode="clip"), 0.0)
-            beat.hold(canvas, channel, scale * rules.share * caught)
+    for channel, curve in _noticed(beat, moods, rules.actions):
+        beat.hold(canvas, channel, scale * rules.share * np.maximum(curve, 0.0))
+
+
+def _noticed(
+    beat: Beat, moods: Mapping[str, Canvas], actions: Collection[str]
+) -> Iterator[tuple[str, Floats]]:
+    """Yield these actions of the emotion that a listener sees, delayed, over the beat's times."""
+    if beat.speech and not beat.speaking:
+        first = beat.first_frame - beat.clock.frame(habits("mirror").delay_s)
+        for channel, curve in sorted(moods[beat.speech.actor].curves.items()):
+            if action_of(channel) in actions:
+                yield channel, curve.take(first + np.arange(len(beat.times_s)), mode="clip")

@@ -82,7 +82,7 @@ def _attend(actor: str, staging: Staging) -> list[Fixation]:
                 left_deg *= _partner_side(actor, focus, staging)
             if focus.direction in ("left", "right", "slide") and focus.partner.is_actor:
                 aim = blocking.aim(actor, CAMERA, shot)
-            aim = Aim(aim.yaw_deg + left_deg, up_deg, conventions("blocking").head_share)
+            aim = Aim(aim.yaw_deg + left_deg, up_deg, conventions("directions").head_share)
         fixations.append((time_s, aim))
     return fixations
 

@@ -25,7 +25,7 @@ class Directions:
             for mark in say.marks
             if isinstance(mark.node, tree.Mood)
         }
-        self._moods: list[tuple[float, DrawnEnvelope]] = []
+        self._moods: list[tuple[float, DrawnEnvelope, str]] = []
         self._look: tuple[float, Target] | None = None
         self._linger_until_s = 0.0
 
@@ -38,9 +38,9 @@ class Directions:
         if self.held(mood) is not None:
             self._release(time_s)
         for emotion in self._drawn[id(mood)]:
-            self._moods += [(time_s, envelope) for envelope in emotion.moods]
+            self._moods += [(time_s, envelope, emotion.name) for envelope in emotion.moods]
             for gesture in emotion.gestures_within(emotion.length_s):
-                self._scheduler.move(self._context.actor, time_s, gesture, "gesture")
+                self._scheduler.move(self._context.actor, time_s, gesture, "gesture", emotion.name)
 
     def look(self, look: tree.Look, time_s: float) -> None:
         self._end_look(time_s)
@@ -67,10 +67,10 @@ class Directions:
         return draw_emotion(emotion, emote.intensity, self._scheduler.random(emote))
 
     def _release(self, time_s: float) -> None:
-        for start_s, envelope in self._moods:
+        for start_s, envelope, name in self._moods:
             if (length_s := self._scheduler.clock.between(start_s, time_s)) > 0:
                 self._scheduler.move(
-                    self._context.actor, start_s, envelope.held_for(length_s), "mood"
+                    self._context.actor, start_s, envelope.held_for(length_s), "mood", name
                 )
         self._moods = []
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from zlib import crc32
 
@@ -18,6 +19,8 @@ from talkinghead.sound.decode import decode, open_recording
 from talkinghead.sound.soundtrack import Soundtrack
 from talkinghead.utterance import Utterance, Word
 
+REMEMBERED_TAKES = 8
+
 
 class Performer:
     """Speaks with the real voices, into a soundtrack."""
@@ -30,6 +33,8 @@ class Performer:
         self._words_done = 0
         self._heard: dict[tuple[Path, str], Utterance] = {}
         self._counted: set[str] = set()
+        # A line that is measured before it is played is then not synthesized again.
+        self._voice = lru_cache(REMEMBERED_TAKES)(self._synthesize)
 
     def speak(self, request: Request, duration_s: float | None = None) -> Take:
         self._report("speech", 0, 0)
@@ -54,7 +59,7 @@ class Performer:
             samples = _faded(samples[round(part_s[0] * rate_hz) : round(part_s[1] * rate_hz)])
         self._soundtrack.add_samples(samples, rate_hz, start_s)
 
-    def _voice(self, request: Request, duration_s: float | None) -> Take:
+    def _synthesize(self, request: Request, duration_s: float | None) -> Take:
         from talkinghead.speech.synthesis.speak import synthesize
 
         sound = synthesize(

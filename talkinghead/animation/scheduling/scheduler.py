@@ -92,8 +92,8 @@ class Scheduler:
     def random(self, node: Node) -> Random:
         return Random(self.seeds[id(node)])
 
-    def move(self, actor: str, start_s: float, curves: Curves, layer: Layer) -> None:
-        self.timeline.motions.append(Motion(actor, start_s, curves, layer))
+    def move(self, actor: str, start_s: float, curves: Curves, layer: Layer, name: str) -> None:
+        self.timeline.motions.append(Motion(actor, start_s, curves, layer, name))
 
     def forked_manner(self, actor: str, time_s: float) -> ChannelValues:
         """Return the sum of the poses that an actor is still playing in parallel."""
@@ -188,7 +188,7 @@ class Scheduler:
         random = self.random(node)
         pose = draw_pose(node, random)
         length_s = self._hold(node, pose, POSE_S, start_s, context, random)
-        self.move(context.actor, start_s, ease_in_and_out(pose, length_s), "pose")
+        self.move(context.actor, start_s, ease_in_and_out(pose, length_s), "pose", node.name)
         return start_s + length_s
 
     def _emote(self, node: tree.Emote, start_s: float, context: Context) -> float:
@@ -196,16 +196,16 @@ class Scheduler:
         emotion = draw_emotion(self.script.lexicon.emotions[node.name], node.intensity, random)
         length_s = self._hold(node, emotion.held, emotion.length_s, start_s, context, random)
         for mood in emotion.moods:
-            self.move(context.actor, start_s, mood.lasting(length_s), "mood")
+            self.move(context.actor, start_s, mood.lasting(length_s), "mood", node.name)
         for gesture in emotion.gestures_within(length_s):
-            self.move(context.actor, start_s, gesture, "gesture")
+            self.move(context.actor, start_s, gesture, "gesture", node.name)
         return start_s + length_s
 
     def _keys(self, node: tree.Keys, start_s: float, context: Context) -> float:
         random = self.random(node)
         keys = draw_keys(node, random)
         keys = keys.lasting(self._hold(node, {}, keys.length_s, start_s, context, random))
-        self.move(context.actor, start_s, keys, "pose")
+        self.move(context.actor, start_s, keys, "pose", "keys")
         self._smooth_ends(context.actor, start_s, keys)
         return start_s + keys.length_s
 
@@ -221,11 +221,11 @@ class Scheduler:
                 motions[index], curves=_fade(summed([before, scaled(first, -1)]), {})
             )
         elif any(first.values()):
-            self.move(actor, start_s - POSE_EASE_S, _fade({}, first), "pose")
+            self.move(actor, start_s - POSE_EASE_S, _fade({}, first), "pose", "keys")
         if any(last.values()):
             end_s = start_s + keys.length_s
             self._keys_endings[actor, self.clock.position(end_s)] = (len(motions), last)
-            self.move(actor, end_s, _fade(last, {}), "pose")
+            self.move(actor, end_s, _fade(last, {}), "pose", "keys")
 
     def _hold(
         self,

@@ -1,13 +1,14 @@
 """What the scheduler asks of a voice, and a stand-in that only estimates, for rehearsals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, cast
 
 from talkinghead.arrays import Floats
+from talkinghead.limits import MAX_RATE, MIN_RATE
 from talkinghead.resources import lexicon_table
 from talkinghead.script.tree import ChannelValues, Say
-from talkinghead.speech.synthesis.delivery import MAX_RATE, MIN_RATE, Delivery
+from talkinghead.speech.synthesis.delivery import Delivery
 from talkinghead.utterance import Prosody, Utterance, Word
 
 ESTIMATED_PHONE_S = 0.075
@@ -16,7 +17,8 @@ ESTIMATED_PHONE_S = 0.075
 
 @dataclass(frozen=True)
 class Request:
-    say: Say
+    say: Say = field(compare=False)
+    """The seed tells one line from another."""
     deliveries: tuple[Delivery, ...]
     voice: str
     seed: str

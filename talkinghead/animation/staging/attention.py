@@ -1,14 +1,15 @@
 """Who has the floor, and whom each actor attends to."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from random import Random
 
 from talkinghead.animation.clock import Clock
 from talkinghead.animation.staging.blocking import AHEAD, CAMERA
-from talkinghead.animation.tables import habits
+from talkinghead.animation.tables import conventions, habits
 from talkinghead.animation.timeline import LEAD_S, LookCue, Speech, Target, Timeline
+from talkinghead.speech.text.words import SENTENCE_ENDS
 
 
 @dataclass(frozen=True)
@@ -64,35 +65,53 @@ def attention(
         natural = _follow_conversation(actor, others, turns)
     else:
         natural = [Focus(0.0, CAMERA)]
-    return _obey(natural, [look for look in looks if look.actor == actor])
+    focuses = _obey(natural, [look for look in looks if look.actor == actor])
+    return _turn_early(focuses, [turn.start_s for turn in turns if turn.actor == actor])
 
 
 def _follow_conversation(actor: str, others: list[str], turns: Sequence[Turn]) -> list[Focus]:
     """A listener turns to whoever starts; a speaker addresses whom they name, or else answer."""
-    partner = next((turn.actor for turn in turns if turn.actor in others), others[0])
-    focuses, busy_until_s = [Focus(0.0, Target(partner, is_actor=True))], 0.0
+    first = next((turn.actor for turn in turns if turn.actor in others), others[0])
+    focuses, busy_until_s = [Focus(0.0, Target(first, is_actor=True))], 0.0
+
+    def turn_to(partner: str, time_s: float) -> None:
+        if partner != focuses[-1].partner.name:
+            focuses.append(Focus(max(time_s, focuses[-1].start_s), Target(partner, is_actor=True)))
+
     for turn in turns:
-        start_s = turn.start_s
         if turn.actor == actor and turn.speech:
-            partner, busy_until_s = _named(turn.speech, others) or partner, turn.end_s
+            busy_until_s = turn.end_s
+            for partner, time_s in _addressed(turn, turn.speech, others):
+                turn_to(partner, time_s)
         elif turn.actor in others and turn.end_s > busy_until_s:
             random = Random(f"{turn.speech.seed if turn.speech else ''}/{actor.casefold()}/react")
-            start_s = max(start_s + random.uniform(*habits("gaze").reaction_s), busy_until_s)
-            partner = turn.actor
-        if partner != focuses[-1].partner.name:
-            focuses.append(Focus(max(start_s, focuses[-1].start_s), Target(partner, is_actor=True)))
+            reaction_s = random.uniform(*habits("gaze").reaction_s)
+            turn_to(turn.actor, max(turn.start_s + reaction_s, busy_until_s))
     return focuses
 
 
-def _named(speech: Speech, others: list[str]) -> str | None:
-    """Return the actor whom a line addresses by a name that punctuation sets apart."""
+def _addressed(turn: Turn, speech: Speech, others: list[str]) -> Iterator[tuple[str, float]]:
+    """Yield each actor whose name punctuation sets apart, and when that sentence begins."""
     names = {name.split()[-1].casefold(): name for name in others}
-    words = speech.utterance.words
-    for index, word in enumerate(words):
-        opens = index == 0 or words[index - 1].punctuation
-        if opens and word.punctuation and word.text.casefold() in names:
-            return names[word.text.casefold()]
-    return None
+    sentence_s, set_apart = turn.start_s, True
+    for word in speech.utterance.words:
+        if set_apart and word.punctuation and word.text.casefold() in names:
+            yield names[word.text.casefold()], sentence_s
+        if word.punctuation in SENTENCE_ENDS:
+            sentence_s = speech.start_s + word.end_s
+        set_apart = bool(word.punctuation)
+
+
+def _turn_early(focuses: list[Focus], starts_s: list[float]) -> list[Focus]:
+    """Turn to a new partner just before a line, so that its close-up does not open on a profile."""
+    opening = {round(start_s, 6) for start_s in starts_s}
+    moved = focuses[:1]
+    for focus in focuses[1:]:
+        if focus.partner.is_actor and not focus.direction and round(focus.start_s, 6) in opening:
+            early_s = focus.start_s - conventions("cutting").swing_s
+            focus = replace(focus, start_s=max(early_s, moved[-1].start_s))
+        moved.append(focus)
+    return moved
 
 
 def _obey(natural: list[Focus], looks: list[LookCue]) -> list[Focus]:

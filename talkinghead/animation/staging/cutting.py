@@ -21,7 +21,7 @@ from talkinghead.tracks import Shot
 SINGLE, GROUP, AUTO = "close", "group", "auto"
 EYELINE_KINDS = ("close", "medium")
 """These leave room for the eyeline; the other singles are set by the direction of the face."""
-NEW_ANGLE_DEG = 30.0
+NEW_ANGLE_DEG = 35.0
 """A cut that moves the camera less than this on the same face looks like a jump."""
 
 
@@ -184,10 +184,19 @@ class Editor:
         shots = [shot(start_s, focus_at(focuses, start_s + LEAD_S))]
         first, last = (bisect_right(focuses, t, key=lambda f: f.start_s) for t in (start_s, end_s))
         for focus in focuses[first:last]:
-            time_s = self._clock.snap(max(focus.start_s, shots[-1].start_s + self._shortest_s))
-            turned = shot(time_s, focus_at(focuses, time_s))
-            far = abs(turned.azimuth_deg - shots[-1].azimuth_deg) > NEW_ANGLE_DEG
-            if far and not self._is_short(time_s, end_s):
+            # The cut falls as the head passes the middle of its swing.
+            turned, last_shot = (
+                shot(self._clock.snap(focus.start_s + self._rules.swing_s), focus),
+                shots[-1],
+            )
+            if abs(turned.azimuth_deg - last_shot.azimuth_deg) < NEW_ANGLE_DEG:
+                continue
+            if self._is_short(last_shot.start_s, turned.start_s) or self._is_short(
+                turned.start_s, end_s
+            ):
+                between_deg = (last_shot.azimuth_deg + turned.azimuth_deg) / 2
+                shots[-1] = replace(last_shot, azimuth_deg=between_deg)
+            else:
                 shots.append(turned)
         return shots
 
