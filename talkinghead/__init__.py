@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from talkinghead.api import render_script, say, still, write
+    from talkinghead.api import render_script, say, still, sync_lips, write
     from talkinghead.errors import TalkingHeadError
     from talkinghead.loading import parse
     from talkinghead.options import Options
@@ -27,6 +27,7 @@ __all__ = [
     "render_script",
     "say",
     "still",
+    "sync_lips",
     "write",
 ]
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from talkinghead import sources
+from talkinghead import lipsync, sources
 from talkinghead.errors import TalkingHeadError
 from talkinghead.loading import empty_script, file_script, plain_script
 from talkinghead.options import FilePath, Options, as_paths
@@ -45,7 +45,10 @@ def render_script(
     progress: Progress = no_progress,
     workshop: Workshop | None = None,
 ) -> Performance:
-    """Perform a script, or draw stored tracks (`.json`) with `audio` as their sound."""
+    """Perform a script, or draw stored tracks (`.json`).
+
+    `audio` is a recording of the whole script, to act in place of the voices, or the tracks' sound.
+    """
     recording = as_paths(audio)[0] if audio else None
     if not isinstance(script, Script):
         (path,) = as_paths(script)
@@ -54,10 +57,47 @@ def render_script(
             return write(stored, outputs, options, progress=progress, workshop=workshop)
         script = file_script(path, options)
     if recording:
-        raise TalkingHeadError("audio goes with stored tracks; in a script, write (audio FILE)")
+        take = lipsync.Take(recording, {}, lipsync.Transcript.of(script, directed=True))
+        return _synced(take, outputs, options, progress, workshop)
     perform = partial(sources.performed, script, options)
     faces = [member.face for member in script.cast.values()]
     return produce(perform, script.files, as_paths(outputs), options, progress, workshop, faces)
+
+
+def sync_lips(
+    audio: FilePath | None,
+    outputs: Outputs = (),
+    options: Options = Options(),
+    *,
+    text: str | None = None,
+    transcript: FilePath | None = None,
+    microphones: Mapping[str, FilePath] | None = None,
+    progress: Progress = no_progress,
+    workshop: Workshop | None = None,
+) -> Performance:
+    """Act a recording, whose words may be given as `text` or in a `transcript` file.
+
+    `microphones` gives each speaker's own track by name. Their sum is the sound, unless `audio` is.
+    """
+    if text is not None and transcript is not None:
+        raise TalkingHeadError("give the words as text or as a transcript, not both")
+    tracks = {name: as_paths(path)[0] for name, path in (microphones or {}).items()}
+    words = as_paths(transcript)[0] if transcript is not None else text
+    read = lipsync.read_transcript(words, list(tracks), options)
+    take = lipsync.Take(as_paths(audio)[0] if audio else None, tracks, read)
+    return _synced(take, outputs, options, progress, workshop)
+
+
+def _synced(
+    take: lipsync.Take,
+    outputs: Outputs,
+    options: Options,
+    progress: Progress,
+    workshop: Workshop | None,
+) -> Performance:
+    take.check(options)
+    perform = partial(lipsync.synced, take, options)
+    return produce(perform, take.files, as_paths(outputs), options, progress, workshop)
 
 
 def still(

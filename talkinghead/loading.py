@@ -1,5 +1,6 @@
 """Scripts as the options would have them read. Nothing here loads a heavy library."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from talkinghead.options import FilePath, Options
@@ -27,9 +28,9 @@ def plain_script(text: str, options: Options) -> Script:
     return load.plain_script(text, use=options.use_paths, choices=_choices(options))
 
 
-def empty_script(options: Options) -> Script:
-    """Return one actor and the lexicon, with nothing to play."""
-    return load.silent_script(use=options.use_paths, choices=_choices(options))
+def empty_script(options: Options, actors: Sequence[str] = ()) -> Script:
+    """Return these actors, or else one, and the lexicon, with nothing to play."""
+    return load.silent_script(actors=actors, use=options.use_paths, choices=_choices(options))
 
 
 def _choices(options: Options) -> Choices:

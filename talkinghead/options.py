@@ -65,7 +65,21 @@ class Options:
     jobs: int | None = None
     """How many processes draw; with none, as many as the cores and the length repay."""
 
+    # Mouth cues for 2D tools.
+    extended_shapes: str = "GHX"
+    """Which of Rhubarb's optional shapes the character has."""
+    hold_s: float = 0.05
+    """No cue is shorter than this, nor than a frame."""
+    preston_blair: bool = False
+    """Name the shapes in a `.dat` file MBP, AI, FV and so on."""
+    cues_for: str | None = None
+    """Whose mouth; with none, that of whoever speaks."""
+
     def __post_init__(self) -> None:
+        if not set(self.extended_shapes.upper()) <= set("GHX"):
+            raise TalkingHeadError(f"extended shapes are any of GHX, not '{self.extended_shapes}'")
+        if not 0 <= self.hold_s <= 1:
+            raise TalkingHeadError("a mouth cue's hold must be from 0 to 1 second")
         if not MIN_FPS <= self.fps <= MAX_FPS:
             raise TalkingHeadError(f"fps {self.fps:g} is past the limits, {MIN_FPS} to {MAX_FPS}")
         if not all(MIN_SIDE_PX <= side <= MAX_SIDE_PX for side in self.size):

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-import numpy as np
-
 from talkinghead.arrays import Floats
 
 PROSODY_RATE_HZ = 100
@@ -97,6 +95,8 @@ def shifted(items: Sequence[Timed], by_s: float) -> tuple[Timed, ...]:
 
 def join(placed: Sequence[tuple[float, Utterance]]) -> Utterance:
     """Return one utterance that holds several, each given with the time at which it starts."""
+    import numpy as np  # Checking a script uses these types, and must not wait for numpy.
+
     duration_s = max((start_s + part.duration_s for start_s, part in placed), default=0.0)
     step_count = round(duration_s * PROSODY_RATE_HZ)
     prosody = Prosody(np.full(step_count, SILENCE_DB), np.full(step_count, np.nan))
@@ -117,19 +117,20 @@ def join(placed: Sequence[tuple[float, Utterance]]) -> Utterance:
 
 
 def excerpt(utterance: Utterance, start_s: float, end_s: float) -> Utterance:
-    """Return the words and phones whose middles lie between two times, on a clock of their own."""
+    """Return what is said between two times, on a clock of its own."""
     steps = slice(round(start_s * PROSODY_RATE_HZ), round(end_s * PROSODY_RATE_HZ))
     prosody, doubt = utterance.prosody, utterance.doubt
     return Utterance(
         end_s - start_s,
-        shifted(_between(utterance.words, start_s, end_s), -start_s),
-        shifted(_between(utterance.phones, start_s, end_s), -start_s),
+        shifted(between(utterance.words, start_s, end_s), -start_s),
+        shifted(between(utterance.phones, start_s, end_s), -start_s),
         Prosody(prosody.loudness_db[steps], prosody.pitch_semitones[steps]),
         doubt and Doubt(doubt.symbols, doubt.shares[steps]),
     )
 
 
-def _between(items: Sequence[Timed], start_s: float, end_s: float) -> Sequence[Timed]:
+def between(items: Sequence[Timed], start_s: float, end_s: float) -> Sequence[Timed]:
+    """Return the phones or words whose middles lie between two times."""
     first, last = (
         bisect_left(items, time_s, key=lambda item: (item.start_s + item.end_s) / 2)
         for time_s in (start_s, end_s)
@@ -138,6 +139,6 @@ def _between(items: Sequence[Timed], start_s: float, end_s: float) -> Sequence[T
 
 
 def _paste(part: Floats, whole: Floats, start_s: float) -> None:
-    steps = round(start_s * PROSODY_RATE_HZ) + np.arange(len(part))
-    inside = (steps >= 0) & (steps < len(whole))
-    whole[steps[inside]] = part[inside]
+    first = round(start_s * PROSODY_RATE_HZ)
+    inside = part[max(-first, 0) : max(len(whole) - first, 0)]
+    whole[max(first, 0) :][: len(inside)] = inside

@@ -18,6 +18,7 @@ from talkinghead.errors import TalkingHeadError, did_you_mean
 COMMANDS = {
     "say": ("say", "speak a piece of text"),
     "render": ("render", "perform scripts, or draw stored tracks"),
+    "lipsync": ("lipsync", "act a voice recording, with or without its transcript"),
     "still": ("still", "draw one picture, of a script or of a pose"),
     "check": ("check", "show who says what in scripts, and any errors"),
     "list": ("listing", "list faces, voices, emotions and other names"),

@@ -72,6 +72,21 @@ def add_options(parser: argparse.ArgumentParser, *, excerpt: bool = True) -> Non
         add("--from", dest="from_s", type=seconds, metavar="TIME", help="start at 12.5 or 1:30")
         add("--to", dest="to_s", type=seconds, metavar="TIME", help="and end at this time")
 
+    if excerpt:
+        add = parser.add_argument_group(
+            "mouth cues", argument_default=argparse.SUPPRESS
+        ).add_argument
+        add("--extended-shapes", metavar="GHX", help="which of these to use; '' for none")
+        add(
+            "--hold",
+            dest="hold_s",
+            type=seconds,
+            metavar="TIME",
+            help="shortest cue (default 50ms)",
+        )
+        add("--preston-blair", action="store_true", help="MBP, AI, FV and so on in .dat files")
+        add("--cues-for", metavar="ACTOR", help="one actor's mouth (default: whoever speaks)")
+
     add = parser.add_argument_group("running", argument_default=argparse.SUPPRESS).add_argument
     add("--no-cache", dest="cache", action="store_false", help="speak and draw everything afresh")
     add("--jobs", type=int, metavar="N", help="processes that draw (default: as the cores allow)")

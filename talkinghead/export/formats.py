@@ -42,6 +42,10 @@ FORMATS = (
     Format(".srt", "subtitles.write_srt", "captions"),
     Format(".vtt", "subtitles.write_vtt", "captions for the web"),
     Format(".TextGrid", "textgrid.write", "words and phones, for Praat"),
+    Format(".rhubarb.tsv", "rhubarb.write_tsv", "mouth cues for 2D tools, as Rhubarb writes them"),
+    Format(".rhubarb.xml", "rhubarb.write_xml", "the same, as XML"),
+    Format(".rhubarb.json", "rhubarb.write_json", "the same, as JSON"),
+    Format(".dat", "rhubarb.write_dat", "the same, by frame, for Moho and OpenToonz"),
     Format(".tracks.png", "plot.write", "a plot of the sound, phones, dominances and curves"),
 )
 

@@ -19,6 +19,7 @@ from talkinghead.arrays import Floats
 from talkinghead.channels import channel_range
 from talkinghead.utterance import Utterance, shifted
 
+SOUND_PRECEDENCE = 50.0
 SETTLE_FADE_S = SETTLE_S / 2
 """What the dominances' tails leave of a posture fades over this time, so that rest is exact."""
 
@@ -31,6 +32,8 @@ class Mouth:
     channels: dict[str, Floats]
     activity: Floats
     """1 while the mouth is busy with speech, 0 at rest."""
+    precedence: Floats
+    """1 or more. Where two utterances' curves overlap, weigh them by this: sounds outrank pauses."""
 
 
 def articulate(
@@ -48,7 +51,7 @@ def articulate(
     made whatever it is.
     """
     if not utterance.phones:
-        return Mouth(0, {}, np.zeros(0))
+        return Mouth(0, {}, np.zeros(0), np.zeros(0))
     table = table or viseme_table()
     made = with_silent_onsets(utterance.phones, table)
     segments = segments_of(made, table)
@@ -68,7 +71,9 @@ def articulate(
         contacts = suspected_contacts(contacts, utterance.doubt, own_times_s, table)
     curves |= contacts | _visemes(segments, contacts, activity, own_times_s, table)
     channels = {name: np.clip(curve, *channel_range(name)) for name, curve in curves.items()}
-    return Mouth(first_frame, channels, activity)
+    spans_s = np.array([(phone.start_s, phone.end_s) for phone in phones])
+    sounding = envelope(times_s, spans_s, rise_s=SETTLE_FADE_S, fall_s=SETTLE_FADE_S)
+    return Mouth(first_frame, channels, activity, SOUND_PRECEDENCE**sounding)
 
 
 def _blend(

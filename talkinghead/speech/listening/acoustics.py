@@ -14,10 +14,9 @@ from pocketsphinx import get_model_path
 
 from talkinghead.arrays import Floats, Ints
 from talkinghead.speech.listening.cepstra import CEPSTRUM_COUNT, with_motion
+from talkinghead.speech.text.phones import CONSONANTS, VOWELS
 
-UNITS = tuple(
-    ["+NSN+", "+SPN+", "AA", "AE", "AH", "AO", "AW", "AY", "B", "CH", "D", "DH", "EH", "ER", "EY", "F", "G", "HH", "IH", "IY", "JH", "K", "L", "M", "N", "NG", "OW", "OY", "P", "R", "S", "SH", "SIL", "T", "TH", "UH", "UW", "V", "W", "Y", "Z", "ZH"]
-)
+UNITS = ("+NSN+", "+SPN+", *sorted({*VOWELS, *CONSONANTS, "SIL"}))
 """The model's phones, noises and silence, in its order."""
 STATES = 3
 """Each unit has a beginning, a middle and an end."""

@@ -10,7 +10,7 @@ from talkinghead.arrays import Flags, Floats
 from talkinghead.errors import TalkingHeadError
 from talkinghead.resources import data_folder
 from talkinghead.speech.listening.cepstra import STEP_SAMPLES
-from talkinghead.speech.listening.runs import as_slice, runs_of
+from talkinghead.speech.listening.runs import as_slice, runs_of, window_sums
 from talkinghead.speech.listening.signal import Signal
 from talkinghead.speech.prosody import vowel_level_db
 
@@ -60,8 +60,8 @@ def voice_probability(signal: Signal) -> Floats:
 
 def passages_of(voiced: Flags, levels: Floats) -> list[range]:
     """Return stretches, apart and in order, that hold all of the voice and end in pauses."""
-    near = _window_sums(voiced, MARGIN_STEPS) > 0
-    quietness = -_window_sums(levels, 8)
+    near = window_sums(voiced, MARGIN_STEPS) > 0
+    quietness = -window_sums(levels, 8)
     passages = []
     for run in runs_of(near):
         first = run.start
@@ -73,11 +73,6 @@ def passages_of(voiced: Flags, levels: Floats) -> list[range]:
             first = cut
         passages.append(range(first, run.stop))
     return passages
-
-
-def _window_sums(values: Floats | Flags, reach: int) -> Floats:
-    sums = np.cumsum(np.pad(values, (reach + 1, reach)), dtype=float)
-    return sums[2 * reach + 1 :] - sums[: -2 * reach - 1]
 
 
 @cache

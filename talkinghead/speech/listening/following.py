@@ -85,7 +85,7 @@ def _settled(
             return written[0].words
     elif _speech_steps(gap.steps, analysis) < SHORTEST_STRAY_STEPS:
         return before + after
-    return before + recognize(analysis, list(_stretches(gap.steps, analysis)), progress) + after
+    return before + recognize(analysis, list(stretches(gap.steps, analysis)), progress) + after
 
 
 def _forced(
@@ -95,7 +95,7 @@ def _forced(
     first = gap.before.steps.start if gap.before else gap.steps.start
     stop = gap.after.steps.stop if gap.after else gap.steps.stop
     sources = range(gap.sources.start - bool(gap.before), gap.sources.stop + bool(gap.after))
-    steps = np.array([n for part in _stretches(range(first, stop), analysis) for n in part])
+    steps = np.array([n for part in stretches(range(first, stop), analysis) for n in part])
     fewest_steps = FEWEST_STEPS_A_PHONE * sum(len(words[source].phones) for source in sources)
     if not fewest_steps <= len(steps) <= LONGEST_FORCED_STEPS:
         return None
@@ -121,7 +121,7 @@ def _speech_steps(steps: range, analysis: Analysis) -> float:
     return float(analysis.shares[here][analysis.voiced[here]].sum(dtype=float))
 
 
-def _stretches(steps: range, analysis: Analysis) -> Iterator[range]:
+def stretches(steps: range, analysis: Analysis) -> Iterator[range]:
     """Yield the parts of the passages that lie within these steps."""
     passages = analysis.passages
     for index in range(bisect_right(passages, steps.start, key=lambda p: p.stop), len(passages)):

@@ -1,6 +1,7 @@
 """The probability of each phone at each step, with no words and no language in mind."""
 
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -19,7 +20,7 @@ HURRYING = 0.2
 @cache
 def symbols() -> tuple[str, ...]:
     """Return the phones that have one posture each."""
-    return tuple(sorted(sum(lexicon_table("visemes")["postures"].values(), [])))
+    return tuple(sorted(chain(*lexicon_table("visemes")["postures"].values())))
 
 
 def phone_shares(likelihoods: Floats) -> Floats:

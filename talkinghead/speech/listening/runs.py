@@ -1,8 +1,8 @@
-"""Runs of like values along the steps of a recording."""
+"""Runs and sums along the steps of a recording."""
 
 import numpy as np
 
-from talkinghead.arrays import Flags
+from talkinghead.arrays import Flags, Floats
 
 
 def runs_of(flags: Flags) -> list[range]:
@@ -13,3 +13,9 @@ def runs_of(flags: Flags) -> list[range]:
 
 def as_slice(steps: range) -> slice:
     return slice(steps.start, steps.stop)
+
+
+def window_sums(values: Floats | Flags, reach: int) -> Floats:
+    """Return the sum of the values within `reach` steps of each."""
+    sums = np.cumsum(np.pad(values, (reach + 1, reach)), dtype=float)
+    return sums[2 * reach + 1 :] - sums[: -2 * reach - 1]

@@ -1,7 +1,5 @@
 """A recording as the analysis hears it: one channel at 16 kHz, kept on disk whatever its length."""
 
-import tempfile
-import weakref
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,7 +9,9 @@ from talkinghead.arrays import Floats
 from talkinghead.sound.decode import decode
 from talkinghead.speech.listening.cepstra import SAMPLE_RATE, STEP_SAMPLES
 from talkinghead.speech.prosody import levels_db
+from talkinghead.spool import Spool
 
+_SAMPLE_BYTES = 4
 BLOCK_STEPS = 400
 OPPOSED_CORRELATION = -0.5
 """A channel this unlike the loudest one is wired backward, and would cancel it."""
@@ -22,14 +22,12 @@ class Signal:
 
     def __init__(self, blocks: Iterable[Floats]) -> None:
         """Take (samples, channels) blocks at SAMPLE_RATE, of whole steps but for the last."""
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed by the finalizer)
-        weakref.finalize(self, self._file.close)
-        levels = [np.zeros(0)]
+        self._spool, byte_count, levels = Spool(), 0, [np.zeros(0)]
         for block in blocks:
             mono = _mixed(block)
-            self._file.write(mono.tobytes())
+            byte_count = self._spool.append(mono.tobytes()).stop
             levels.append(levels_db(mono - mono.mean(), SAMPLE_RATE))
-        self.duration_s = self._file.tell() / 4 / SAMPLE_RATE
+        self.duration_s = byte_count / _SAMPLE_BYTES / SAMPLE_RATE
         self.levels_db: Floats = np.concatenate(levels)
         """(steps,), below full scale."""
         self.gains: Floats = np.ones(len(self.levels_db), np.float32)
@@ -46,8 +44,9 @@ class Signal:
     def read(self, steps: range) -> Floats:
         """Return the samples of these steps, as far as there are any."""
         gains = np.repeat(self.gains[steps.start : steps.stop], STEP_SAMPLES)
-        self._file.seek(4 * steps.start * STEP_SAMPLES)
-        return np.frombuffer(self._file.read(4 * len(gains)), np.float32) * gains
+        first = _SAMPLE_BYTES * STEP_SAMPLES * steps.start
+        data = self._spool.read(range(first, first + _SAMPLE_BYTES * len(gains)))
+        return np.frombuffer(data, np.float32) * gains
 
 
 def _mixed(block: Floats) -> Floats:

@@ -25,7 +25,7 @@ ORDER = 18
 """One coefficient for each kilohertz of the sample rate, and two for the overall shape."""
 COMPARED_HZ = np.geomspace(200, 3200, 32)
 LAG_WINDOW_HZ = 70
-"""Blurs the spectrum this much, so that the model follows formants, not a high voice's harmonics."""
+"""Blurs the spectrum, so that the model follows formants and not a high voice's harmonics."""
 
 
 def vowel_distances(samples: Floats, warp: float) -> Floats:

@@ -1,0 +1,101 @@
+"""Mouth cues in the four formats of Rhubarb Lip Sync, which 2D animation tools import."""
+
+import json
+import math
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
+from talkinghead.errors import TalkingHeadError, did_you_mean
+from talkinghead.export.job import Job
+from talkinghead.export.rhubarb_cues import REST, SLOTS_PER_S, MouthCue, mouth_cues
+from talkinghead.resources import lexicon_table
+from talkinghead.utterance import Phone
+
+_ROUNDING = 1e-6
+
+
+def write_tsv(job: Job, path: Path) -> None:
+    cues = _cues(job)
+    rows = [(cue.start, cue.shape) for cue in cues if cue.end] + [(cues[-1].end, _rest(job))]
+    _write_lines(path, [f"{_seconds(start)}\t{shape}" for start, shape in rows])
+
+
+def write_json(job: Job, path: Path) -> None:
+    cues = _cues(job)
+    # Written by hand, since `json` would drop the second decimal of 0.50.
+    entries = ",\n".join(
+        f'    {{ "start": {_seconds(cue.start)}, "end": {_seconds(cue.end)},'
+        f' "value": "{cue.shape}" }}'
+        for cue in cues
+    )
+    metadata = f'"soundFile": {json.dumps(_sound_file(job))}, "duration": {_seconds(cues[-1].end)}'
+    lines = ["{", f'  "metadata": {{ {metadata} }},', '  "mouthCues": [', entries, "  ]", "}"]
+    _write_lines(path, lines)
+
+
+def write_xml(job: Job, path: Path) -> None:
+    cues, root = _cues(job), Element("rhubarbResult")
+    metadata, listed = SubElement(root, "metadata"), SubElement(root, "mouthCues")
+    SubElement(metadata, "soundFile").text = _sound_file(job)
+    SubElement(metadata, "duration").text = _seconds(cues[-1].end)
+    for cue in cues:
+        times = {"start": _seconds(cue.start), "end": _seconds(cue.end)}
+        SubElement(listed, "mouthCue", times).text = cue.shape
+    indent(root)
+    ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+
+
+def write_dat(job: Job, path: Path) -> None:
+    cues, fps = _cues(job), job.tracks.fps
+    shapes = {_frame(cue.start, fps): cue.shape for cue in reversed(cues)}
+    shapes[max(_frame(cues[-1].end, fps), max(shapes) + 1)] = _rest(job)
+    table = lexicon_table("mouth_cues")["shapes"]
+    names = {name: table[name]["preston_blair"] for name in table if job.options.preston_blair}
+    rows = [f"{frame} {names.get(shape, shape)}" for frame, shape in sorted(shapes.items())]
+    _write_lines(path, ["MohoSwitch1", *rows])
+
+
+def _cues(job: Job) -> list[MouthCue]:
+    tracks, options = job.tracks, job.options
+    # The last frame outlasts a recording, and the cues end with the sound.
+    sound_s = job.soundtrack.end_s - job.span_s[0]
+    duration_s = sound_s if 0 < tracks.duration_s - sound_s < 1 / tracks.fps else tracks.duration_s
+    return mouth_cues(
+        _phones(job),
+        math.floor(duration_s * SLOTS_PER_S + _ROUNDING),
+        hold_slots=math.ceil(max(options.hold_s, 1 / tracks.fps) * SLOTS_PER_S - _ROUNDING),
+        extended=options.extended_shapes,
+    )
+
+
+def _phones(job: Job) -> list[Phone]:
+    actors, wanted = job.tracks.actors, job.options.cues_for
+    names = [name for name in actors if wanted is None or name.casefold() == wanted.casefold()]
+    if wanted is not None and not names:
+        hint = did_you_mean(wanted, actors) or f"; the actors are {', '.join(actors)}"
+        raise TalkingHeadError(f"no actor '{wanted}' to write mouth cues for{hint}")
+    phones = (phone for name in names for phone in actors[name].phones)
+    return sorted(phones, key=lambda phone: phone.start_s)
+
+
+def _rest(job: Job) -> str:
+    instead: str = lexicon_table("mouth_cues")["shapes"][REST]["instead"]
+    return REST if REST in job.options.extended_shapes.upper() else instead
+
+
+def _sound_file(job: Job) -> str:
+    """Return the recording's path, or nothing if the cues are not of one recording."""
+    recordings = job.soundtrack.recordings
+    return str(recordings[0].path) if len(recordings) == 1 else ""
+
+
+def _frame(slot: int, fps: float) -> int:
+    return 1 + math.floor(fps * slot / SLOTS_PER_S + _ROUNDING)
+
+
+def _seconds(slot: int) -> str:
+    return f"{slot / SLOTS_PER_S:.2f}"
+
+
+def _write_lines(path: Path, lines: list[str]) -> None:
+    path.write_text("\n".join([*lines, ""]), encoding="utf-8", newline="\n")

@@ -1,0 +1,69 @@
+"""Recordings and their transcript: listen, deal the speech out among the cast, and act it."""
+
+import logging
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.lipsync.transcript import Transcript
+from talkinghead.options import Options
+from talkinghead.performance import Performance
+from talkinghead.progress import Progress
+from talkinghead.sound.decode import open_recording
+from talkinghead.sound.soundtrack import Soundtrack
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Take:
+    """One recording, or each speaker's own microphone and perhaps their mix."""
+
+    mix: Path | None
+    microphones: Mapping[str, Path]
+    transcript: Transcript
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        mix = [self.mix] if self.mix else []
+        return (*mix, *self.microphones.values(), *self.transcript.script.files)
+
+    def check(self, options: Options) -> None:
+        """Refuse what cannot be acted, before any slow work."""
+        if not self.mix and not self.microphones:
+            raise TalkingHeadError("there is no recording to act")
+        if options.rate != 1:
+            raise TalkingHeadError("a recording keeps its own speed, so rate does not apply to it")
+        cast = self.transcript.script.cast
+        named = {name.casefold() for name in self.microphones}
+        if named and named != {name.casefold() for name in cast}:
+            raise TalkingHeadError(
+                f"the tracks are {', '.join(self.microphones)} but the transcript's speakers are"
+                f" {', '.join(cast)}; label its lines with the tracks' names, as in 'Ana: Hello.'"
+            )
+
+
+def synced(take: Take, options: Options, progress: Progress) -> Performance:
+    """Act a take, with its own sound."""
+    from talkinghead.animation.recorded import perform_recording
+    from talkinghead.lipsync.directing import directions_for
+    from talkinghead.lipsync.hearing import hear
+
+    soundtrack, script = Soundtrack(), take.transcript.script
+    for path in [take.mix] if take.mix else take.microphones.values():
+        soundtrack.add_recording(path)
+    for path in take.microphones.values():
+        open_recording(path)
+    for notice in script.notices:
+        if notice.kind != "guess":
+            _log.warning("%s", notice)
+
+    spoken = hear(take.mix, take.microphones, take.transcript, progress)
+    directions = directions_for(script, spoken, options) if take.transcript.directed else None
+    # A whole last frame, so that none of the sound is cut.
+    duration_s = math.ceil(soundtrack.end_s * options.fps - 1e-6) / options.fps
+    parts = [each.part for each in spoken]
+    tracks = perform_recording(script, parts, duration_s, options, progress, directions=directions)
+    return Performance(tracks, soundtrack, take.files)
