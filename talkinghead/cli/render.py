@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="scripts, stored tracks (.json), folders or patterns; for several, put {name} in -o",
     )
     add_outputs(parser)
-    parser.add_argument("--audio", metavar="FILE", help="a recording of the whole script, or stored tracks' sound")
+    parser.add_argument(
+        "--audio", metavar="FILE", help="a recording of the whole script, or stored tracks' sound"
+    )
     add_options(parser)
 
 

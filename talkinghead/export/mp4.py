@@ -1,6 +1,7 @@
 """MP4: segments from the cache or from every core, joined as they are, under one sound track."""
 
 import logging
+import math
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -67,7 +68,6 @@ def _video_stream(job: Job) -> Iterator[bytes]:
 def _timestamps(fps: float) -> list[str]:
     """Time frames by counting them in whole ticks, so that nothing drifts at 29.97 either."""
     rate = exact_fps(fps)
-    scale = -(-_MIN_TICKS_A_SECOND // rate.numerator)
-    second, frame = rate.numerator * scale, rate.denominator * scale
-    counted = f"setts=ts=N*{frame}:duration={frame}:time_base=1/{second}"
-    return ["-bsf:v", counted, "-video_track_timescale", str(second)]
+    ticks = rate.numerator * math.ceil(_MIN_TICKS_A_SECOND / rate.numerator)
+    frame = f"{rate.denominator}/{rate.numerator}/TB"
+    return ["-bsf:v", f"setts=ts=N*{frame}:duration={frame}", "-video_track_timescale", str(ticks)]

@@ -6,6 +6,7 @@ each, and leave them waiting if the parent were killed; these end when their inp
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -23,6 +24,8 @@ MAX_PROCESSES = 8
 """Each holds its own copy of the faces and of OpenGL."""
 PIXELS_TO_REPAY_A_START = 300 * 1280 * 720
 """A process takes about as long to start as drawing half of this would."""
+
+_PATIENCE_S = 2.0
 
 _Result = tuple[range, bytes | None]
 """A segment and its stream, or None if the worker failed."""
@@ -91,6 +94,9 @@ class _Worker:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._process.terminate()  # It ends its own encoder first.
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_PATIENCE_S)
         self._process.kill()
         self._thread.join()
         with suppress(OSError), self._process:  # Closes its pipes, and waits for it.
@@ -114,6 +120,8 @@ class _Worker:
 
 
 def _serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a library prints is not a reply.
     options, reply = pickle.load(requests), b""

@@ -12,7 +12,9 @@ Ana: Fine.
 @pytest.fixture(scope="session")
 def dialogue():
     """A short performance by two real voices."""
-    return talkinghead.render_script(talkinghead.parse(DIALOGUE))
+    return talkinghead.render_script(
+        talkinghead.parse(DIALOGUE), (), talkinghead.Options(shot="close")
+    )
 
 
 @pytest.fixture(scope="module")

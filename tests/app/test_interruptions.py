@@ -54,12 +54,13 @@ def outputs(tracks):
 
 def test_ctrl_c_leaves_the_earlier_output_and_no_process(tracks, own_cache):
     process = started(tracks, own_cache, "--jobs", "2")
+    children = psutil.Process(process.pid).children(recursive=True)
     os.killpg(process.pid, signal.SIGINT)
     assert process.communicate()[1].splitlines()[-1] == "stopped"
     assert process.returncode == 130
     assert outputs(tracks) == {"a.mp4": EARLIER}
-    with pytest.raises(ProcessLookupError):
-        os.killpg(process.pid, 0)
+    assert children
+    assert all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children)
 
 
 def test_a_killed_render_resumes(tracks, own_cache, dialogue, workshop):
