@@ -40,9 +40,20 @@ def perform_recording(
     duration_s: float,
     options: Options,
     progress: Progress = no_progress,
+    *,
+    directions: Timeline | None = None,
 ) -> Tracks:
-    """Act recorded speech at its own times. The script gives the cast, lexicon and emotion."""
-    timeline, voiced, clock = Timeline(duration_s), [], Clock(options.fps)
+    """Act recorded speech at its own times. The script gives the cast, lexicon and emotion.
+
+    `directions` holds what a script asks for around that speech, in place of its one emotion.
+    """
+    moods = [] if directions else _moods(script, parts, duration_s, options.seed)
+    around = directions or Timeline(motions=moods)
+    timeline, clock = (
+        replace(around, duration_s=duration_s, speeches=[], lines=[]),
+        Clock(options.fps),
+    )
+    said: dict[str, list[tuple[float, Utterance]]] = {}
     for part in sorted(parts, key=lambda part: part.start_s):
         pieces = [_piece(part, *span_s, options.seed, clock) for span_s in _lines_s(part.utterance)]
         words: list[Word] = []
@@ -53,16 +64,25 @@ def perform_recording(
             timeline.lines.append(Line(part.actor, text, piece.onset_s, piece.end_s))
         timeline.speeches += pieces
         whole = replace(part.utterance, words=tuple(words))
-        voiced.append(Speech(part.actor, part.start_s, whole, ""))
+        said.setdefault(part.actor, []).append((part.start_s, whole))
+    timeline.sort()
+    # Captions divide speech anywhere, and the mouth must flow on from one part to the next.
+    voiced = [Speech(actor, 0.0, join(placed), "") for actor, placed in said.items()]
+    return animate(timeline, voiced, script, options, progress)
+
+
+def _moods(
+    script: Script, parts: Sequence[RecordedPart], duration_s: float, seed: int
+) -> list[Motion]:
+    motions = []
     for actor in dict.fromkeys(part.actor for part in parts):
         for emote in script.mood:
             emotion = script.lexicon.emotions[emote.name]
-            drawn = draw_emotion(emotion, emote.intensity, Random(f"{options.seed}/{actor}"))
+            drawn = draw_emotion(emotion, emote.intensity, Random(f"{seed}/{actor}"))
             moods = [Motion(actor, 0.0, mood.held_for(duration_s), "mood") for mood in drawn.moods]
             gestures = drawn.gestures_within(drawn.length_s)
-            timeline.motions += moods + [Motion(actor, 0.0, keys, "gesture") for keys in gestures]
-    timeline.sort()
-    return animate(timeline, voiced, script, options, progress)
+            motions += moods + [Motion(actor, 0.0, keys, "gesture") for keys in gestures]
+    return motions
 
 
 def _lines_s(utterance: Utterance) -> list[tuple[float, float]]:

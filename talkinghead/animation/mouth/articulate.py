@@ -33,7 +33,7 @@ class Mouth:
     activity: Floats
     """1 while the mouth is busy with speech, 0 at rest."""
     precedence: Floats
-    """1 or more. Where two utterances' curves overlap, weigh them by this: sounds outrank pauses."""
+    """1 or more. Where two utterances overlap, weigh them by this: sounds outrank pauses."""
 
 
 def articulate(

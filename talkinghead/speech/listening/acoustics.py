@@ -41,10 +41,10 @@ class _Mixtures:
     """(streams, gaussians, senones), as stored. A senone is a state between given neighbours."""
 
 
-def state_likelihoods(cepstra: Floats, *, every: int = 1) -> Floats:
-    """Return log likelihoods, (steps, units, states), of all steps or of every so many."""
+def state_likelihoods(cepstra: Floats, steps: Ints | slice) -> Floats:
+    """Return log likelihoods, (steps, units, states), of the chosen steps."""
     model = _mixtures()
-    terms = gaussian_terms(cepstra)[:, ::every]
+    terms = gaussian_terms(cepstra)[:, steps]
     scores = np.zeros((terms.shape[1], len(UNITS), STATES), np.float32)
     for first in range(0, len(scores), _BLOCK_STEPS):
         block = slice(first, first + _BLOCK_STEPS)

@@ -18,6 +18,10 @@ THINNING = 2
 WARPS = (0.86, 0.93, 1.0, 1.08, 1.17, 1.26, 1.36, 1.47, 1.59)
 """Scales of the spectrum, from the longest vocal tract to a small child's."""
 WARP_TRIAL_STEPS = 40
+VOWEL_BINS = slice(8, 96)
+"""250 Hz to 3 kHz. Only vowels are tried, since hiss and silence favour warps of their own."""
+WARP_COST = 2.0
+"""Keeps the ordinary size unless another fits clearly better."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def analyse(signal: Signal, progress: Progress) -> Analysis:
         progress("analysing", passage.start, count)
         here, spectra = as_slice(passage), front_end.power_spectra(signal.read(passage))
         warp, cepstra = _best_warp(spectra, warp)
-        likelihoods = state_likelihoods(cepstra, every=THINNING)
+        likelihoods = state_likelihoods(cepstra, slice(None, None, THINNING))
         found.warps[here], found.cepstra[here] = warp, cepstra
         found.best_likelihoods[here] = _filled(likelihoods.max(axis=(1, 2)), len(passage))
         found.shares[here] = _filled(phone_shares(likelihoods), len(passage))
@@ -65,14 +69,16 @@ def analyse(signal: Signal, progress: Progress) -> Analysis:
 def _best_warp(spectra: Floats, last_warp: float) -> tuple[float, Floats]:
     """Climb from the last passage's warp to the one under which this is most like speech."""
     tried: dict[int, tuple[float, Floats]] = {}
-    every = max(len(spectra) // WARP_TRIAL_STEPS, 1)
+    vowel_power = spectra[:, VOWEL_BINS].sum(axis=1)
+    loud = np.flatnonzero(vowel_power >= np.percentile(vowel_power, 60))
+    trial = loud[:: max(len(loud) // WARP_TRIAL_STEPS, 1)]
     best, reached = WARPS.index(last_warp), -1
     while best != reached:
         reached = best
         for index in {max(best - 1, 0), best, min(best + 1, len(WARPS) - 1)} - tried.keys():
             cepstra = front_end.cepstra_of(spectra, WARPS[index])
-            fit = state_likelihoods(cepstra, every=every).max(axis=(1, 2)).mean()
-            tried[index] = fit, cepstra
+            fit = state_likelihoods(cepstra, trial).max(axis=(1, 2)).mean()
+            tried[index] = fit - WARP_COST * abs(np.log(WARPS[index])), cepstra
         best = max(tried, key=lambda index: tried[index][0])
     return WARPS[best], tried[best][1]
 

@@ -23,8 +23,10 @@ CEPSTRUM_COUNT = 13
 LIFTER = 22
 
 NOISE_PERCENTILE = 10
-LEAST_GAIN = 0.05
-DYNAMIC_RANGE_DB = 60.0
+NOISE_MARGIN = 1.3
+"""Noise wavers, so more than its quiet moments' worth is taken away."""
+LEAST_GAIN = 0.02
+DYNAMIC_RANGE_DB = 65.0
 """Digital silence is raised to this far below the voice: the model has never heard any."""
 
 
@@ -55,7 +57,7 @@ def _denoised(bands: Floats) -> Floats:
     """Return band powers with the steady noise turned down, as by a Wiener filter."""
     smoothed = _moving_mean(bands, 5) + 1e-20
     noise = np.percentile(smoothed, NOISE_PERCENTILE, axis=0)
-    gain = np.clip(1 - noise / smoothed, LEAST_GAIN, 1)
+    gain = np.clip(1 - NOISE_MARGIN * noise / smoothed, LEAST_GAIN, 1)
     floor = np.percentile(bands.max(axis=1), 95) * 10 ** (-DYNAMIC_RANGE_DB / 10)
     return bands * _moving_mean(gain.T, 5).T + floor + 1e-20
 
