@@ -70,17 +70,16 @@ def sample_speech(
         line = articulate(
             speech.utterance, postures, fps=clock.fps, start_s=early_s, articulation=articulation
         )
+        first += line.first_frame
         for channel, curve in line.channels.items():
-            mouth.add(
-                channel,
-                first + line.first_frame,
-                curve,
-                np.maximum if channel in CONTACTS else np.add,
-            )
-        busy.add("activity", first + line.first_frame, line.activity)
-    activity = busy.curves["activity"]
-    shared = np.maximum(activity, 1.0)
+            if channel in CONTACTS:
+                mouth.add(channel, first, curve, np.maximum)
+            else:
+                mouth.add(channel, first, curve * line.precedence)
+        busy.add("weight", first, line.activity * line.precedence)
+    weight = busy.curves["weight"]
+    shared = np.maximum(weight, 1.0)
     for channel, curve in mouth.curves.items():
         if channel not in CONTACTS:
             curve /= shared
-    return Spoken(mouth, activity / shared)
+    return Spoken(mouth, weight / shared)

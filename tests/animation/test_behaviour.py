@@ -40,6 +40,7 @@ def gaze_deg(track):
     """Return the direction of the gaze on the stage: across, and up."""
     turn_deg = angle_deg(track, "turn_head") + angle_deg(track, "move_horizontal_eye.left")
     up_deg = angle_deg(track, "move_vertical_eye.left") - angle_deg(track, "nod_head")
+    up_deg -= angle_deg(track, "lean")
     return track.place.yaw_deg + turn_deg, up_deg
 
 

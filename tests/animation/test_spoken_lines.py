@@ -1,6 +1,8 @@
 """Speech on the scheduler, with the real voices."""
 
 import wave
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -97,17 +99,18 @@ def test_one_actor_may_not(act):
         act(sure.replace("]]]", "]]][pause 700 ms]"))
 
 
-def test_cues_start_on_time_and_are_quickened_but_never_slowed(tmp_path):
+def test_cues_start_on_time_and_are_quickened_but_never_slowed(tmp_path, caplog):
     path = tmp_path / "dub.srt"
     path.write_text(
         "1\n00:00:01,000 --> 00:00:06,000\nGood morning.\n\n"
-        "2\n00:00:07,000 --> 00:00:08,500\nWe have a great many things to discuss.\n"
+        "2\n00:00:07,000 --> 00:00:08,500\nWe have a great many things to discuss today.\n"
     )
     tracks = perform(load_script(path), Options(), Soundtrack())
     first, second = tracks.lines
     assert (first.start_s, second.start_s) == pytest.approx((1, 7), abs=0.1)
     assert length_s(first) < 1.5
     assert 8.2 < second.end_s <= 8.5
+    assert caplog.text.count("times as fast to fit") == 1
 
 
 def test_an_emotion_lasts_to_the_next_one_or_to_the_end_of_the_line(act):
@@ -181,3 +184,28 @@ def test_loud_speech_opens_the_mouth_more(mime):
         for manner in ("shouting", "neutral", "whispering")
     )
     assert loud > 1.1 * plain > 1.3 * soft
+
+
+def test_the_books_script_plays_as_the_book_describes():
+    script = load_script(Path(__file__).parents[2] / "examples" / "book.talk")
+    tracks = perform(script, Options(), Soundtrack())
+    lines = tracks.lines
+    assert [line.actor[0] for line in lines] == list("JRJJJR")
+    assert all(first.end_s < second.start_s for first, second in pairwise(lines))
+
+    def juliet(channel, time_s):
+        return at(tracks, channel, time_s, "JULIET")
+
+    # After "Oh, it's late": the snapshot for a second, then fear, then anger during "Aghh".
+    assert juliet("open_jaw", lines[2].end_s + 0.85) == pytest.approx(0.15, abs=0.02)
+    assert juliet("pupil", lines[2].end_s + 2) > 0.2
+    assert juliet("squeeze_eyebrow.left", (lines[3].start_s + lines[3].end_s) / 2) > 0.4
+    assert juliet("squeeze_eyebrow.left", lines[4].start_s + 0.3) == 0
+    wink_s = word(tracks, "juliet", "JULIET").end_s + 0.32
+    assert (
+        juliet("close_upper_eyelids.left", wink_s)
+        > 0.9
+        > 0.2
+        > juliet("close_upper_eyelids.right", wink_s)
+    )
+    assert word(tracks, "and", "JULIET").start_s > wink_s + 0.5

@@ -84,7 +84,15 @@ def _look(motion: Canvas, looking: Gaze, scripted: Scripted, scale: float) -> No
         eyes_deg = looking.eyes_deg[:, index] - looking.head_deg[:, index]
         if scale:
             layers = (scripted.moods, scripted.gestures, scripted.poses)
-            directed_deg = unit_deg * sum(layer.get(neck) for layer in layers)
-            eyes_deg -= unit_deg * motion.get(neck) + limit_deg * np.tanh(directed_deg / limit_deg)
+            directed_deg = sum(_carried_deg(layer)[index] for layer in layers)
+            eyes_deg -= _carried_deg(motion)[index] + limit_deg * np.tanh(directed_deg / limit_deg)
         motion.add(neck, 0, looking.head_deg[:, index] / unit_deg)
         motion.add(eye, 0, eyes_deg / degrees(eye) * (1 - scripted.claims.get(claimed(eye))))
+
+
+def _carried_deg(layer: Canvas) -> tuple[Floats | float, Floats | float]:
+    """Return how far a layer's head and body carry the eyes: to the left, and up."""
+    turn, nod, lean = (
+        degrees(name) * layer.get(name) for name in ("turn_head", "nod_head", "lean")
+    )
+    return turn, -nod - lean

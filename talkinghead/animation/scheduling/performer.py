@@ -14,6 +14,7 @@ from talkinghead.arrays import Floats
 from talkinghead.options import Options
 from talkinghead.progress import Progress
 from talkinghead.script.model import Script
+from talkinghead.script.source import Position
 from talkinghead.script.tree import Say, walk
 from talkinghead.sound.decode import decode, open_recording
 from talkinghead.sound.soundtrack import Soundtrack
@@ -59,6 +60,9 @@ class Performer:
             samples = _faded(samples[round(part_s[0] * rate_hz) : round(part_s[1] * rate_hz)])
         self._soundtrack.add_samples(samples, rate_hz, start_s)
 
+    def warn(self, position: Position, message: str) -> None:
+        logging.getLogger(__name__).warning("%s: %s", position, message)
+
     def _synthesize(self, request: Request, duration_s: float | None) -> Take:
         from talkinghead.speech.synthesis.speak import synthesize
 
@@ -79,7 +83,7 @@ class Performer:
         if (path, say.text) not in self._heard:
             heard = listen(path, say.words or None, progress=self._progress)
             for note in heard.notes:
-                logging.getLogger(__name__).warning("%s: %s: %s", say.position, path.name, note)
+                self.warn(say.position, f"{path.name}: {note}")
             self._heard[path, say.text] = heard.utterance
         utterance = self._heard[path, say.text]
         return Take(replace(utterance, words=_emphasised(utterance.words, say)), path=path)

@@ -39,6 +39,8 @@ from talkinghead.script.model import Script
 from talkinghead.script.source import error_at
 from talkinghead.script.tree import ChannelValues, Node
 
+HURRIED = 1.5
+"""A cue that must be quickened more than this is hard to follow, so the user is told."""
 REMEMBERED_POSES = 16
 """How many of an actor's latest poses may colour a line that starts while they play."""
 
@@ -182,6 +184,9 @@ class Scheduler:
         natural_s = self.measure(cue.body, context)
         if natural_s > cue.end_s - start_s > 0:
             context = replace(context, stretch=(cue.end_s - start_s) / natural_s)
+            if (speed := 1 / context.stretch) > HURRIED:
+                advice = "shorten its text or lengthen its time"
+                self.voices.warn(cue.position, f"spoken {speed:.1f} times as fast to fit; {advice}")
         return max(self.play(cue.body, start_s, context), cue.end_s)
 
     def _pose(self, node: tree.Pose, start_s: float, context: Context) -> float:

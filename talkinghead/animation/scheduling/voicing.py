@@ -7,6 +7,7 @@ from typing import Protocol, cast
 from talkinghead.arrays import Floats
 from talkinghead.limits import MAX_RATE, MIN_RATE
 from talkinghead.resources import lexicon_table
+from talkinghead.script.source import Position
 from talkinghead.script.tree import ChannelValues, Say
 from talkinghead.speech.synthesis.delivery import Delivery
 from talkinghead.utterance import Prosody, Utterance, Word
@@ -39,6 +40,9 @@ class Voices(Protocol):
 
     def play(self, take: Take, start_s: float, part_s: tuple[float, float] | None) -> None:
         """Put a take, or a part of it, into the soundtrack."""
+
+    def warn(self, position: Position, message: str) -> None:
+        """Tell the user something about the sound."""
 
 
 def deliver(manner: ChannelValues, rate: float, emphasis: bool, pause_s: float) -> Delivery:
@@ -78,4 +82,7 @@ class Understudy:
         return Take(Utterance(length_s, tuple(words), (), Prosody(nothing, nothing)))
 
     def play(self, take: Take, start_s: float, part_s: tuple[float, float] | None) -> None:
+        pass
+
+    def warn(self, position: Position, message: str) -> None:
         pass
