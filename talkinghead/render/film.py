@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 # Shares of the picture's shorter side.
 CAPTION_SIZE = 0.05
 LABEL_SIZE = 0.04
+MAX_CAPTION_SHARE_OF_BOX = 0.06
+"""Of its height: two rows then stay below the chin."""
 NARROW_ROW_CHARACTERS = 32
 """For portrait and square pictures."""
 
@@ -103,14 +105,14 @@ class Film:
         for scene, scene_frames in stretches(tracks.scenes, frames, tracks.fps):
             set_ = _set(replace(scene, start_s=0.0), self.size, _stamps(scene))
             for shot, part in stretches(tracks.shots, scene_frames, tracks.fps):
-                overlays = [*set_.overlays, *self._name_labels(shot, set_.window)]
+                overlays = [*set_.overlays, *self._name_labels(shot, set_)]
                 drawn = stage.frames(tracks, part, set_.backdrop)
                 for frame, actors in zip(part, drawn, strict=True):
                     picture = set_.around(actors)
                     for overlay in overlays:
                         overlay.draw_on(picture)
                     for caption in self._captions_during(range(frame, frame + 1)):
-                        _caption(caption.rows, self.size, set_.caption_width_px).draw_on(picture)
+                        _caption(caption.rows, self.size, set_.caption_box).draw_on(picture)
                     yield picture
 
     def _captions_during(self, frames: range) -> tuple[Caption, ...]:
@@ -118,17 +120,18 @@ class Film:
         stop = bisect_right(self.captions, frames.stop - 1, key=lambda caption: caption.first_frame)
         return self.captions[first:stop]
 
-    def _name_labels(self, shot: Shot, window: Box) -> Iterator[Overlay]:
+    def _name_labels(self, shot: Shot, set_: Set) -> Iterator[Overlay]:
         if not self.labels:
             return
-        turn = math.radians(shot.azimuth_deg)
+        window, turn = set_.window, math.radians(shot.azimuth_deg)
+        at_top = self.labels == "top" and set_.caption_box == window
         places = {name: self.tracks.actors[name].place for name in shot.actors}
         across = {n: p.x_mm * math.cos(turn) - p.z_mm * math.sin(turn) for n, p in places.items()}
         margin, share = round(MARGIN * min(window.size)), window.width / max(len(places), 1)
         for index, name in enumerate(sorted(across, key=across.__getitem__)):
             label = plate([" ".join(name.split())], LABEL_SIZE * min(self.size), share - 2 * margin)
             left = margin if len(places) == 1 else round((index + 0.5) * share - label.width / 2)
-            top = margin if self.labels == "top" else window.height - margin - label.height
+            top = margin if at_top else window.height - margin - label.height
             yield Overlay(label, window.left + left, window.top + top)
 
 
@@ -155,7 +158,9 @@ def _set(scene: Scene, size: tuple[int, int], stamps: tuple[str, ...]) -> Set:
 
 
 @lru_cache(maxsize=4)
-def _caption(rows: tuple[str, ...], size: tuple[int, int], width: int) -> Overlay:
-    margin = round(MARGIN * min(size))
-    picture = plate(rows, CAPTION_SIZE * min(size), width - 2 * margin)
-    return Overlay(picture, (width - picture.width) // 2, size[1] - margin - picture.height)
+def _caption(rows: tuple[str, ...], size: tuple[int, int], box: Box) -> Overlay:
+    margin = round(MARGIN * min(box.size))
+    size_px = min(CAPTION_SIZE * min(size), MAX_CAPTION_SHARE_OF_BOX * box.height)
+    picture = plate(rows, size_px, box.width - 2 * margin)
+    left, bottom = box.left + (box.width - picture.width) // 2, box.top + box.height - margin
+    return Overlay(picture, left, bottom - picture.height)

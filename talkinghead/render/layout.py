@@ -17,7 +17,8 @@ from talkinghead.tracks import Scene
 MARGIN = 0.04
 SPEAKER_SHARE_OF_WIDTH = 0.32
 MAX_SLIDE_SHARE_OF_HEIGHT = 0.5
-INSET_SIZE = (0.29, 0.34)
+INSET_SHARE_OF_HEIGHT = 0.36
+INSET_ASPECT = 0.85
 INSET_RADIUS = 0.025
 INSET_BORDER = 0.004
 LOGO_BOX = (0.26, 0.11)
@@ -40,17 +41,14 @@ class Set:
     """All of a scene that does not move."""
 
     window: Box
+    caption_box: Box
+    """Captions stand at its foot, clear of the speaker's mouth."""
     backdrop: Pixels
     """What is behind the actors, at the window's size."""
     surround: Image.Image | None = None
     """The whole picture, when the window is only a part of it."""
     window_mask: Image.Image | None = None
     overlays: tuple[Overlay, ...] = ()
-
-    @property
-    def caption_width_px(self) -> int:
-        """Return how much of the picture, from its left, captions may use: not an inset's part."""
-        return self.window.left + (0 if self.window_mask else self.window.width)
 
     def around(self, actors: Pixels) -> Pixels:
         """Return the whole picture, given what was drawn in the window."""
@@ -64,36 +62,46 @@ class Set:
 def build_set(scene: Scene, size: tuple[int, int]) -> Set:
     logo = (_logo(Path(scene.logo), size),) if scene.logo else ()
     if not scene.slide:
-        return Set(Box(0, 0, *size), np.array(backdrop(scene.background, size)), overlays=logo)
+        whole = Box(0, 0, *size)
+        return Set(whole, whole, np.array(backdrop(scene.background, size)), overlays=logo)
     slide = read_picture(Path(scene.slide))
     inset = scene.layout == "inset"
-    slide_box, window = _inset(size) if inset else _beside(size, slide.size)
+    slide_box, window, caption_box = _inset(size) if inset else _beside(size, slide.size)
     see_through = scene.background == TRANSPARENT
     surround = Image.new("RGBA", size, 0 if see_through else PANEL_COLOUR)
     _show_uncropped(slide, slide_box, surround)
     # An inset is a card on the slide, so it needs a wall of its own.
     wall = Scene().background if see_through and inset else scene.background
     mask = _card(window, surround) if inset else None
-    return Set(window, np.array(backdrop(wall, window.size)), surround, mask, logo)
+    return Set(window, caption_box, np.array(backdrop(wall, window.size)), surround, mask, logo)
 
 
-def _beside(size: tuple[int, int], slide_size: tuple[int, int]) -> tuple[Box, Box]:
-    """Return the slide's box and the window: side by side if wide, else one above the other."""
+def _beside(size: tuple[int, int], slide_size: tuple[int, int]) -> tuple[Box, Box, Box]:
+    """Return the boxes of slide, actors and captions: side by side if wide, or else stacked."""
     (width, height), margin = size, round(MARGIN * min(size))
     if width > height:
         split = round(width * (1 - SPEAKER_SHARE_OF_WIDTH))
-        window, panel = Box(split, 0, width - split, height), (split, height)
+        window, panel = Box(split, 0, width - split, height), Box(0, 0, split, height)
     else:
         natural_height = (width - 2 * margin) * slide_size[1] / slide_size[0] + 2 * margin
         split = round(min(natural_height + 1, MAX_SLIDE_SHARE_OF_HEIGHT * height))
-        window, panel = Box(0, split, width, height - split), (width, split)
-    return Box(margin, margin, panel[0] - 2 * margin, panel[1] - 2 * margin), window
+        window, panel = Box(0, split, width, height - split), Box(0, 0, width, split)
+    slide_box = Box(margin, margin, panel.width - 2 * margin, panel.height - 2 * margin)
+    return slide_box, window, panel if width > height else window
 
 
-def _inset(size: tuple[int, int]) -> tuple[Box, Box]:
-    margin = round(MARGIN * min(size))
-    width, height = (round(share * min(size)) for share in INSET_SIZE)
-    return Box(0, 0, *size), Box(size[0] - margin - width, size[1] - margin - height, width, height)
+def _inset(size: tuple[int, int]) -> tuple[Box, Box, Box]:
+    """Return the same boxes for a card in the corner. A tall picture has the slide above it."""
+    (width, height), margin = size, round(MARGIN * min(size))
+    card_height = round(INSET_SHARE_OF_HEIGHT * height)
+    card_width = min(round(INSET_ASPECT * card_height), width - 2 * margin)
+    window = Box(
+        width - margin - card_width, height - margin - card_height, card_width, card_height
+    )
+    if width >= height:
+        return Box(0, 0, *size), window, Box(0, 0, window.left, height)
+    above = Box(0, 0, width, window.top)
+    return above, window, above
 
 
 def _show_uncropped(slide: Image.Image, box: Box, picture: Image.Image) -> None:
