@@ -4,13 +4,14 @@ import re
 import struct
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from talkinghead.arrays import Floats
 from talkinghead.errors import TalkingHeadError
-from talkinghead.ffmpeg import Ffmpeg, local
+from talkinghead.ffmpeg import Ffmpeg, local, run_ffmpeg
 from talkinghead.limits import MAX_DURATION_S
 
 BLOCK_SAMPLES = 1 << 16
@@ -19,7 +20,19 @@ _AU_HEADER = struct.Struct(">4s5I")
 """Sun's AU is the simplest stream that states its rate and channels."""
 _MISSING_END_S = 0.25
 """Codecs pad and trim less than this; a longer shortfall from the stated length is a lost end."""
-_CUT_OFF_SIGNS = ("moov atom not found", "partial file", "ended prematurely")
+_CUT_OFF_SIGNS = re.compile("moov atom not found|partial file|ended prematurely")
+_PLAYLISTS = {
+    "hls",
+    "dash",
+    "concat",
+    "imf",
+    "sdp",
+    "rtp",
+    "rtsp",
+    "sap",
+    "avisynth",
+    "vapoursynth",
+}
 
 
 @dataclass(frozen=True)
@@ -46,9 +59,11 @@ def open_recording(path: Path) -> Recording:
     It is decoded once for that, and the answer is kept until the file changes.
     """
     try:
+        status = path.stat()
+        if not path.is_file():  # A pipe could be read only once.
+            raise TalkingHeadError(f"{path}: not an ordinary file; save the sound to one")
         with path.open("rb") as file:
             head = file.read(12)
-        status = path.stat()
     except OSError as error:
         raise TalkingHeadError(f"{path}: cannot read it: {error.strerror}") from error
     if not head:
@@ -78,30 +93,46 @@ def decode(
 
 
 def _source(path: Path) -> list[str]:
-    # A playlist may name addresses; only files are allowed.
-    return ["-protocol_whitelist", "file", "-i", local(path), "-map", "0:a:0"]
+    only_this_file = ["-protocol_whitelist", "file", "-format_whitelist", _containers()]
+    return [*only_this_file, "-i", local(path), "-map", "0:a:0"]
+
+
+@cache
+def _containers() -> str:
+    """Return every format that ffmpeg reads, but for those that send it on to other files."""
+    listing = run_ffmpeg(["-demuxers"]).decode(errors="replace")
+    names = re.findall(r"^ D {2,}(\S+)", listing, re.MULTILINE)
+    return ",".join(name for name in names if name not in _PLAYLISTS)
 
 
 def _measure(path: Path) -> Recording:
+    with Ffmpeg([*_source(path), "-t", "0", "-f", "null", "-"], log_level="info") as ffmpeg:
+        failed, description = ffmpeg.wait(), ffmpeg.log().partition("Output #")[0]
+    if failed:
+        raise _unreadable(path, description)
+    stated_s = _stated_length_s(description)
+    _check_length(path, stated_s)
     as_bytes = ["-t", str(MAX_DURATION_S + 1), "-c:a", "pcm_s8", "-f", "au", "pipe:1"]
-    with Ffmpeg([*_source(path), "-map_metadata", "-1", *as_bytes], log_level="info") as ffmpeg:
+    with Ffmpeg([*_source(path), "-map_metadata", "-1", *as_bytes]) as ffmpeg:
         header = ffmpeg.output.read(_AU_HEADER.size)
-        if len(header) < _AU_HEADER.size:
-            ffmpeg.wait()
-            raise _unreadable(path, ffmpeg.log())
-        _, data_offset, _, _, rate_hz, channels = _AU_HEADER.unpack(header)
-        size = _AU_HEADER.size + sum(map(len, iter(lambda: ffmpeg.output.read(1 << 20), b"")))
-        failed, log = ffmpeg.wait(), ffmpeg.log()
-    fits_16_bits = re.search(r"Stream #0.*Audio:.*, (u8|s16)p?\b", log.split("Output #")[0])
+        size = len(header) + sum(map(len, iter(lambda: ffmpeg.output.read(1 << 20), b"")))
+        if ffmpeg.wait() or size < _AU_HEADER.size or _CUT_OFF_SIGNS.search(ffmpeg.log()):
+            raise _cut_off(path)
+    _, data_offset, _, _, rate_hz, channels = _AU_HEADER.unpack(header)
+    fits_16_bits = bool(re.search(r"Stream #0.*Audio:.*, (u8|s16)p?\b", description))
     sample_count = (size - data_offset) // channels
-    recording = Recording(path.absolute(), rate_hz, channels, sample_count, bool(fits_16_bits))
-    if recording.duration_s > MAX_DURATION_S:
-        raise TalkingHeadError(f"{path}: longer than the limit of {MAX_DURATION_S / 3600:g} hours")
-    if failed or _lost_its_end(recording, log):
+    recording = Recording(path.absolute(), rate_hz, channels, sample_count, fits_16_bits)
+    _check_length(path, recording.duration_s)
+    if recording.duration_s < 0.99 * stated_s - _MISSING_END_S:
         raise _cut_off(path)
     if not sample_count:
         raise TalkingHeadError(f"{path}: its sound has no length; record or copy it again")
     return recording
+
+
+def _check_length(path: Path, length_s: float) -> None:
+    if length_s > MAX_DURATION_S:
+        raise TalkingHeadError(f"{path}: longer than the limit of {MAX_DURATION_S / 3600:g} hours")
 
 
 def _is_cut_off_wav(head: bytes, file_bytes: int) -> bool:
@@ -113,16 +144,15 @@ def _is_cut_off_wav(head: bytes, file_bytes: int) -> bool:
     return not is_placeholder and stated_bytes > 1.01 * file_bytes + 64
 
 
-def _lost_its_end(recording: Recording, log: str) -> bool:
-    if any(sign in log for sign in _CUT_OFF_SIGNS):
-        return True
-    stated = re.search(r"^  Duration: (\d+):(\d+):([\d.]+)", log, re.MULTILINE)
+def _stated_length_s(description: str) -> float:
+    """Return the length that a file gives for its sound, or 0 if that cannot be relied on."""
+    stated = re.search(r"^  Duration: (\d+):(\d+):([\d.]+)", description, re.MULTILINE)
     # A film's length is that of its longest stream, which need not be the sound.
-    has_other_streams = re.search(r"Stream #0:1(?!.*attached pic)", log)
-    if not stated or has_other_streams or "Estimating duration" in log:
-        return False
+    has_other_streams = re.search(r"^  Stream #0:1(?!.*attached pic)", description, re.MULTILINE)
+    if not stated or has_other_streams or "Estimating duration" in description:
+        return 0.0
     hours, minutes, seconds = map(float, stated.groups())
-    return recording.duration_s < 0.99 * (3600 * hours + 60 * minutes + seconds) - _MISSING_END_S
+    return 3600 * hours + 60 * minutes + seconds
 
 
 def _cut_off(path: Path) -> TalkingHeadError:
@@ -130,7 +160,9 @@ def _cut_off(path: Path) -> TalkingHeadError:
 
 
 def _unreadable(path: Path, log: str) -> TalkingHeadError:
-    if any(sign in log for sign in _CUT_OFF_SIGNS) or "Audio:" in log:
+    if "not on whitelist" in log:
+        return TalkingHeadError(f"{path}: a playlist, not a recording; name the sound file itself")
+    if _CUT_OFF_SIGNS.search(log) or "Audio:" in log:
         return _cut_off(path)
     if "Input #0" in log:
         return TalkingHeadError(f"{path}: it has no sound track")

@@ -109,3 +109,22 @@ def test_files_without_sound_are_told_apart(tmp_path):
 def test_a_film_may_be_longer_than_its_sound(stereo, tmp_path):
     ffmpeg("-f", "lavfi", "-i", "color=s=16x16:d=6", "-i", stereo, tmp_path / "film.mp4")
     assert open_recording(tmp_path / "film.mp4").duration_s == pytest.approx(3, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    "playlist",
+    [
+        "ffconcat version 1.0\nfile take.wav\n",
+        "#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\ntake.wav\n#EXT-X-ENDLIST\n",
+    ],
+)
+def test_a_playlist_does_not_lead_to_other_files(stereo, playlist):
+    stereo.with_name("list.m3u8").write_text(playlist)
+    with pytest.raises(TalkingHeadError, match="playlist"):
+        open_recording(stereo.with_name("list.m3u8"))
+
+
+def test_a_recording_past_the_limit_is_refused(tmp_path):
+    soundfile.write(tmp_path / "long.wav", np.zeros(5 * 3600 * 10), 10)
+    with pytest.raises(TalkingHeadError, match="4 hours"):
+        open_recording(tmp_path / "long.wav")
