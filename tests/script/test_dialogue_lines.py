@@ -197,3 +197,10 @@ def test_check_lists_lines_as_spoken_and_guesses():
     assert "2  Ana: It's two dollars, Zorblaxian." in report
     assert "a.talk:1:1: 'My Title' is taken as a title" in report
     assert "a.talk:2:15: the pronunciation of 'Zorblaxian' is a guess" in report
+
+
+@pytest.mark.parametrize("page", ["language.md", "language-reference.md"])
+def test_the_manuals_scripts_load_with_no_notice(page):
+    text = (BREAKFAST.parents[1] / "docs" / page).read_text(encoding="utf-8")
+    scripts = [block.partition("```")[0] for block in text.split("```talk\n")[1:]]
+    assert {parse_script(script, quick=True).notices for script in scripts} == {()}
