@@ -54,6 +54,8 @@ class Surface:
     grain: Floats | None = None
     """(vertices, 3) the direction of hair at rest."""
     occlusion: Occlusion | None = None
+    guides: Ints | None = None
+    """(lines, 2) vertices between which to draw the muscles, on request."""
     exposure: float = 1.0
     """A gain on the lights, as a photographer opens up for a dark complexion."""
 
@@ -82,6 +84,8 @@ class Landmarks:
     """The height of the top of the hair."""
     bottom_mm: float
     """The height at which the body is cut off."""
+    scale: float = 1.0
+    """The size of the face relative to an average adult's."""
 
 
 class Face(Protocol):

@@ -58,7 +58,7 @@ class FaceBuffers:
 
 
 class Target:
-    """Framebuffers for one backdrop. Inside them alpha is premultiplied and the top row is first."""
+    """Framebuffers for one backdrop, with premultiplied alpha and the top row first."""
 
     def __init__(self, backdrop: Pixels, oversampling: int) -> None:
         self.backdrop = backdrop

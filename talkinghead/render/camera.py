@@ -47,15 +47,16 @@ def frame_shot(shot: Shot, subjects: Sequence[tuple[Place, Landmarks]], aspect: 
         for place, marks in subjects
     ]) @ turn  # fmt: skip
     centre = (aims.min(axis=0) + aims.max(axis=0)) / 2
-    top_mm = centre[1] + kind["height_mm"] / 2 - kind["drop_mm"]
-    bottom_mm = top_mm - kind["height_mm"]
+    scale = max(marks.scale for _, marks in subjects)
+    top_mm = centre[1] + scale * (kind["height_mm"] / 2 - kind["drop_mm"])
+    bottom_mm = top_mm - scale * kind["height_mm"]
     if not on_mouth:
         top_mm = max(top_mm, *(marks.crown_mm + HEADROOM_MM for _, marks in subjects))
-    height_mm = max(top_mm - bottom_mm, (kind["width_mm"] + np.ptp(aims[:, 0])) / aspect)
+    height_mm = max(top_mm - bottom_mm, (scale * kind["width_mm"] + np.ptp(aims[:, 0])) / aspect)
     spare_mm = height_mm - (top_mm - bottom_mm)
     bottom_mm -= spare_mm * (0.5 if on_mouth else 1 - SPARE_HEIGHT_ABOVE)
     centre[1] = max(bottom_mm, *(marks.bottom_mm for _, marks in subjects)) + height_mm / 2
     distance_mm = max(PORTRAIT_DISTANCE_MM, height_mm * max(aspect, 1) / WIDEST_VIEW)
     pose = np.eye(4)
-    pose[:3, :3], pose[:3, 3] = turn, turn @ (centre + [0, 0, distance_mm])
+    pose[:3, :3], pose[:3, 3] = turn, turn @ centre + distance_mm * turn[:, 2]
     return Framing(pose, 2 * float(np.arctan(height_mm / 2 / distance_mm)), distance_mm)

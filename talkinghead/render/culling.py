@@ -17,10 +17,17 @@ class Selection:
     """What to draw of each part."""
 
     indices: Ints
-    """Vertex numbers: the triangles of all parts, then their lines."""
+    """Vertex numbers: the triangles of all parts, then their lines, then the guides."""
     triangle_ends: list[int]
     line_ends: list[int]
     """Part k's run of `indices` is from ends[k] to ends[k + 1]."""
+
+    def run(self, mode: str, part: int) -> tuple[int, int]:
+        """Return where the indices for a part start and end, in a pass of the given mode."""
+        if mode == "guides":
+            return self.line_ends[-1], len(self.indices)
+        ends = self.line_ends if mode == "outline" else self.triangle_ends
+        return ends[part], ends[part + 1]
 
 
 class Culler:
@@ -31,6 +38,7 @@ class Culler:
         counts = [len(part.triangles) for part in parts]
         self._triangles = np.concatenate([part.triangles for part in parts]).astype(np.uint32)
         self._corners = np.ascontiguousarray(self._triangles.T, dtype=np.intp)
+        self._guides = np.ravel([] if surface.guides is None else surface.guides).astype(np.uint32)
         self._part_starts = np.cumsum([0, *counts])
         self._double_sided = np.repeat([part.double_sided for part in parts], counts)
         self._edges = self._triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
@@ -40,7 +48,10 @@ class Culler:
         order = np.argsort(keys)
         found = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
         across = np.where(keys[found] == wanted, found // 3, len(self._triangles))
-        outlined = np.repeat([part.alpha == "opaque" for part in parts], counts)
+        # A line cannot follow the edge of a cut-out, but hair has a solid outline too.
+        outlined = np.repeat(
+            [part.alpha == "opaque" or part.material == "hair" for part in parts], counts
+        )
         self._across = np.where(np.repeat(outlined, 3), across, np.arange(len(keys)) // 3).reshape(
             -1, 3
         )
@@ -65,11 +76,12 @@ class Culler:
         triangle_ends = 3 * np.searchsorted(drawn, self._part_starts)
         triangles = self._triangles.take(drawn, axis=0).ravel()
         if not outline:
-            return Selection(triangles, triangle_ends.tolist(), [0] * len(triangle_ends))
+            no_lines = [len(triangles)] * len(triangle_ends)
+            return Selection(np.r_[triangles, self._guides], triangle_ends.tolist(), no_lines)
         facing = np.append(front.view(np.uint8), np.uint8(2))
         beyond = facing.take(self._across.take(drawn, axis=0))
         (sides,) = np.nonzero(((beyond == 2) | (beyond < facing.take(drawn)[:, None])).ravel())
         edges = 3 * drawn[sides // 3] + sides % 3
         line_ends = len(triangles) + 2 * np.searchsorted(edges, 3 * self._part_starts)
-        indices = np.concatenate([triangles, self._edges.take(edges, axis=0).ravel()])
+        indices = np.concatenate([triangles, self._edges.take(edges, axis=0).ravel(), self._guides])
         return Selection(indices, triangle_ends.tolist(), line_ends.tolist())

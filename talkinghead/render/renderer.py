@@ -1,6 +1,7 @@
 """pyrender's renderer with our shaders and buffers. Only this module touches its private parts."""
 
 import ctypes
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,22 @@ from talkinghead.arrays import Pixels
 from talkinghead.face.model import Part, Pose, Surface
 from talkinghead.render.buffers import FaceBuffers, Target
 from talkinghead.render.opengl import gl, no_opengl, pyrender
+from talkinghead.render.passes import Pass, passes
 from talkinghead.render.uniforms import View
 
 _SHADERS = Path(__file__).parent / "shaders"
 _TOP_ROW_FIRST = np.diag([1.0, -1.0, 1.0, 1.0])
 _SAMPLERS = ("albedo", "detail")
 LIGHT_NAMES = ("key", "fill", "rim")
+
+
+@cache
+def _context() -> Any:
+    """Return the process's one context. Under EGL, pyrender ends them all when it ends one."""
+    try:
+        return pyrender.OffscreenRenderer(1, 1)
+    except Exception as error:  # pyrender, pyglet and PyOpenGL each fail in their own ways
+        raise no_opengl(error) from error
 
 
 class FacePrimitive(pyrender.Primitive):  # type: ignore[misc, name-defined]
@@ -84,27 +95,24 @@ class _ProgramPerPart:
 
 
 class FaceRenderer(pyrender.Renderer):  # type: ignore[misc, name-defined]
-    """An OpenGL context, and the drawing of scenes of faces in it."""
+    """Draws scenes of faces."""
 
-    def __init__(self, *, shading: str, fine: bool) -> None:
-        try:
-            self._offscreen = pyrender.OffscreenRenderer(1, 1)
-            self.name = gl.glGetString(gl.GL_RENDERER).decode()
-        except Exception as error:  # pyrender, pyglet and PyOpenGL each fail in their own ways
-            raise no_opengl(error) from error
+    def __init__(self, *, fine: bool) -> None:
+        self.make_current()
+        self.name = gl.glGetString(gl.GL_RENDERER).decode()
         super().__init__(1, 1)
         self.dpscale = 1
-        self._shading, self._fine = shading, fine
+        self._fine = fine
         self._programs: dict[frozenset[str], _Program] = {}
         self._target: Target
         self._view: View
 
     def make_current(self) -> None:
-        self._offscreen._platform.make_current()
+        _context()._platform.make_current()
 
-    def draw(self, scene: Any, target: Target) -> Pixels:
+    def draw(self, scene: Any, target: Target, *, shading: str, muscles: bool) -> Pixels:
         """Return the scene drawn over the target's backdrop."""
-        self._target = target
+        self._target, self._shading, self._muscles = target, shading, muscles
         self.viewport_width, self.viewport_height = target.drawn_size
         return self.render(scene, pyrender.RenderFlags.OFFSCREEN)
 
@@ -113,7 +121,6 @@ class FaceRenderer(pyrender.Renderer):  # type: ignore[misc, name-defined]
         for program in self._programs.values():
             program.delete()
         self.delete()
-        self._offscreen.delete()
 
     def _configure_forward_pass_viewport(self, flags: int) -> None:
         gl.glDepthMask(True)
@@ -123,9 +130,7 @@ class FaceRenderer(pyrender.Renderer):  # type: ignore[misc, name-defined]
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_LINE_SMOOTH)
         gl.glFrontFace(gl.GL_CW)
-        gl.glBlendFuncSeparate(
-            gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA
-        )
+        gl.glPolygonOffset(1, 1)
 
     def _sorted_mesh_nodes(self, scene: Any) -> list[Any]:
         """Far to near, as blended hair needs, and in the same order on every run."""
@@ -159,52 +164,52 @@ class FaceRenderer(pyrender.Renderer):  # type: ignore[misc, name-defined]
 
     def _bind_and_draw_primitive(self, primitive: FacePrimitive, **_: Any) -> None:
         assert primitive.buffers
-        wireframe = self._shading == "wireframe"
-        outline = self._fine and self._shading == "smooth"
+        parts = primitive.surface.parts
+        steps = passes(parts, self._shading, outline=self._fine, muscles=self._muscles)
         # Compiling unbinds the vertex array, so it comes first.
-        programs = [self._program(part) for part in primitive.surface.parts]
-        chosen = primitive.buffers.bind(primitive.pose, self._view, outline=outline)
-        parts = list(enumerate(primitive.surface.parts))
-        solid = [(k, part) for k, part in parts if part.alpha != "blend"]
-
-        def draw(some: list[tuple[int, Part]], mode: int, ends: list[int]) -> None:
-            for k, part in some:
-                if ends[k + 1] > ends[k]:
-                    programs[k]._bind()
-                    primitive.bind_textures(part)
-                    start = ctypes.c_void_p(4 * ends[k])
-                    gl.glDrawElements(mode, ends[k + 1] - ends[k], gl.GL_UNSIGNED_INT, start)
-
-        # A wireframe hides its far side behind an unseen solid.
-        gl.glColorMask(*[not wireframe] * 4)
-        gl.glDisable(gl.GL_BLEND)
-        gl.glDepthMask(True)
-        gl.glDepthFunc(gl.GL_LESS)
-        (gl.glEnable if wireframe else gl.glDisable)(gl.GL_POLYGON_OFFSET_FILL)
-        gl.glPolygonOffset(1, 1)
-        draw(solid, gl.GL_TRIANGLES, chosen.triangle_ends)
-        gl.glColorMask(True, True, True, True)
-        gl.glEnable(gl.GL_BLEND)
-        gl.glDepthMask(False)
-        if wireframe:
-            gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE)
-            draw(solid, gl.GL_TRIANGLES, chosen.triangle_ends)
-            gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_FILL)
-            return
-        draw(solid, gl.GL_LINES, chosen.line_ends)
-        draw(
-            [(k, part) for k, part in parts if part.alpha == "blend"],
-            gl.GL_TRIANGLES,
-            chosen.triangle_ends,
-        )
+        programs = [[self._program(parts[k], step.variant) for k in step.parts] for step in steps]
+        chosen = primitive.buffers.bind(primitive.pose, self._view, outline=self._fine)
+        for step, step_programs in zip(steps, programs, strict=True):
+            _configure(step)
+            shape = gl.GL_LINES if step.mode in ("outline", "guides") else gl.GL_TRIANGLES
+            for k, program in zip(step.parts, step_programs, strict=True):
+                start, end = chosen.run(step.mode, k)
+                if end > start:
+                    program._bind()
+                    primitive.bind_textures(parts[k])
+                    gl.glDrawElements(
+                        shape, end - start, gl.GL_UNSIGNED_INT, ctypes.c_void_p(4 * start)
+                    )
 
     def _read_main_framebuffer(self, scene: Any, flags: int) -> Pixels:
         gl.glColorMask(True, True, True, True)
         return self._target.read()
 
-    def _program(self, part: Part) -> _Program:
+    def _program(self, part: Part, variant: str) -> _Program:
         samplers = [name for name in part.textures if self._fine or name == "albedo"]
-        defines = frozenset(map(str.upper, (part.material, part.alpha, self._shading, *samplers)))
+        defines = frozenset(
+            name.upper() for name in (part.material, part.alpha, variant, *samplers) if name
+        )
         if defines not in self._programs:
             self._programs[defines] = _Program(defines)
         return self._programs[defines]
+
+
+def _configure(step: Pass) -> None:
+    """Set OpenGL's state for a pass."""
+    if step.over_all:
+        gl.glDepthMask(True)
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+    hides = step.mode in ("solid", "depth")
+    gl.glDepthMask(hides)
+    gl.glColorMask(*[step.mode != "depth"] * 4)
+    gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE if step.mode == "wire" else gl.GL_FILL)
+    # What is drawn over a depth pass must win against it.
+    (gl.glEnable if step.mode == "depth" else gl.glDisable)(gl.GL_POLYGON_OFFSET_FILL)
+    (gl.glDisable if hides else gl.glEnable)(gl.GL_BLEND)
+    if step.opacity is None:
+        under = gl.GL_ONE_MINUS_SRC_ALPHA
+        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, under, gl.GL_ONE, under)
+    else:
+        gl.glBlendColor(0, 0, 0, step.opacity)
+        gl.glBlendFunc(gl.GL_CONSTANT_ALPHA, gl.GL_ONE_MINUS_CONSTANT_ALPHA)

@@ -25,10 +25,13 @@ KEPT_TARGETS = 4
 
 
 class Stage:
-    """An OpenGL context with the faces that it has drawn. Use it on the thread that made it."""
+    """Keeps the faces that it has drawn ready in OpenGL. Use it on the main thread."""
 
-    def __init__(self, quality: str = "standard", shading: str = "smooth") -> None:
-        self._renderer = FaceRenderer(shading=shading, fine=quality != "draft")
+    def __init__(
+        self, quality: str = "standard", shading: str = "smooth", *, muscles: bool = False
+    ) -> None:
+        self._renderer = FaceRenderer(fine=quality != "draft")
+        self.shading, self.muscles = shading, muscles
         self._oversampling = 2 if quality == "best" else 1
         self._scene = pyrender.Scene()
         self._camera = self._scene.add(pyrender.PerspectiveCamera(yfov=1.0))
@@ -54,8 +57,10 @@ class Stage:
             target.delete()
         self._renderer.close()
 
-    def frames(self, tracks: Tracks, frames: range, backdrop: Pixels) -> Iterator[Pixels]:
-        """Yield the frames drawn over the backdrop, at its size. Several calls may be interleaved."""
+    def frames(
+        self, tracks: Tracks, frames: range, backdrop: Pixels, *, shading: str | None = None
+    ) -> Iterator[Pixels]:
+        """Yield the frames drawn over the backdrop, at its size. Calls may be interleaved."""
         aspect = backdrop.shape[1] / backdrop.shape[0]
         for (shot, scene), group in groupby(frames, lambda k: _showing(tracks, k)):
             numbers = list(group)
@@ -71,7 +76,12 @@ class Stage:
                     self._setting = setting
                 for key, actor_poses in zip(faces.items(), poses, strict=True):
                     self._nodes[key].mesh.primitives[0].pose = next(actor_poses)
-                yield self._renderer.draw(self._scene, self._target(backdrop))
+                yield self._renderer.draw(
+                    self._scene,
+                    self._target(backdrop),
+                    shading=shading or self.shading,
+                    muscles=self.muscles,
+                )
 
     def _arrange(self, tracks: Tracks, shot: Shot, faces: dict[str, Face], aspect: float) -> None:
         for node in self._nodes.values():

@@ -9,15 +9,15 @@ import numpy as np
 from talkinghead.arrays import Floats
 from talkinghead.channels import SIDES, actions
 from talkinghead.face.geometry import blob, rotation, smoothstep
-from talkinghead.face.human.assets import asset, base_positions, shape
+from talkinghead.face.human.assets import asset, base_positions, shape, sided_shape
 from talkinghead.face.human.muscles import contract
 from talkinghead.face.human.piece import Driver
 from talkinghead.face.human.topology import lid_rings
 from talkinghead.resources import lexicon_table
 
 JAW_HINGE = np.array([0.0, 702.0, 48.0])
-JAW_SWING_DEG = 15.0
-JAW_GLIDE = np.array([0.0, -3.5, 4.5])
+JAW_SWING_DEG = 17.5
+JAW_GLIDE = np.array([0.0, -3.5, 6.5])
 """The joint slides forward and down as it opens."""
 JAW_THRUST_MM = 6.0
 JAW_SHIFT_DEG = 4.5
@@ -27,9 +27,10 @@ SIDE_BLEND_MM = 12
 def cage_shapes() -> Iterator[tuple[Driver, Floats, Floats]]:
     """Yield each driver with the cage's (vertices, 3) offsets and (vertices,) wrinkles at 1."""
     no_wrinkles = np.zeros(len(base_positions()))
-    for driver, offsets in jaw_motion(base_positions()).items():
-        yield driver, offsets * jaw_weight()[:, None], no_wrinkles
     rig = lexicon_table("rig")
+    for driver, offsets in jaw_motion(base_positions()).items():
+        lips = _mix(rig["with_jaw"], None) if driver in [("open_jaw",), ("unit.jawOpen",)] else 0
+        yield driver, offsets * jaw_weight()[:, None] + lips, no_wrinkles
     for key, recipe in rig["actions"].items():
         for suffix, side in _sides(key.removeprefix("-")):
             lines = sum(
@@ -44,7 +45,7 @@ def cage_shapes() -> Iterator[tuple[Driver, Floats, Floats]]:
 
 
 def jaw_motion(base_points: Floats) -> dict[Driver, Floats]:
-    """Return the shapes that move points fixed to the jaw. Its arc is a parabola through 3 poses."""
+    """Return the shapes that move points of the jaw. Its arc is a parabola through 3 poses."""
 
     def offsets(opening: float) -> Floats:
         turned = (base_points - JAW_HINGE) @ rotation(pitch_deg=JAW_SWING_DEG * opening).T
@@ -87,12 +88,8 @@ def _side_weight(side: str | None) -> Floats:
 def _mix(recipe: dict[str, Any], side: str | None) -> Floats:
     total = np.zeros_like(base_positions())
     for name, gain in recipe.get("shapes", {}).items():
-        if "*" not in name:
-            total += gain * shape(name) * _side_weight(side)[:, None]
-            continue
-        for each in [side] if side else SIDES:
-            # ARKit's names spell the side with a capital, MakeHuman's own without.
-            total += gain * shape(name.replace("*", each if "-" in name else each.title()))
+        offsets = gain * sided_shape(name, [side] if side else SIDES)
+        total += offsets if "*" in name else offsets * _side_weight(side)[:, None]
     for name, gain in recipe.get("muscles", {}).items():
         total += gain * _muscle(name, side)
     for nudge in recipe.get("nudges", ()):

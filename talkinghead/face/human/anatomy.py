@@ -1,6 +1,7 @@
 """Builds all of a face that moves: skin, teeth, tongue, lashes and eyes, with their shapes."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,8 +21,9 @@ from talkinghead.face.human.skin import SkinMesh, head_weight, inside_mouth, ski
 from talkinghead.face.human.tongue import tongue
 from talkinghead.face.human.traits import Traits
 from talkinghead.face.model import Part
+from talkinghead.resources import lexicon_table
 
-INCISORS_BELOW_LIPS_MM = 3.0
+INCISORS_BELOW_LIPS_MM = 3.2
 INCISORS_BEHIND_LIPS_MM = 1.2
 BASE_INCISORS = np.array([0, 658.0, 149.5])
 LASH_LENGTH_MM = {"female": 6.5, "male": 5.0}
@@ -47,6 +49,7 @@ def build_anatomy(traits: Traits) -> Anatomy:
     lip_rings = [topology.lip_ring(top) for top in topology.LIP_CONTACT_RINGS]
     mouth = find_opening(mesh.smoothed, skin.positions, lip_rings, rigid_mm=5, reach_mm=30)
     _shut_at_rest(skin, mouth)
+    _keep_gaps(skin, mouth)
     bite = _bite(skin, mesh, mouth, scale)
     length_mm = scale * LASH_LENGTH_MM[traits.choice("sex")]
     pieces = [
@@ -56,7 +59,7 @@ def build_anatomy(traits: Traits) -> Anatomy:
         *(eyes.eyeball(cage, side) for side in SIDES),
     ]
     starts = np.cumsum([0] + [len(piece.positions) for piece in pieces]).tolist()
-    ranges = [slice(*ends) for ends in zip(starts, starts[1:], strict=False)]
+    ranges = [slice(*ends) for ends in pairwise(starts)]
     rig = Rig(
         rest=np.concatenate([piece.rest for piece in pieces]),
         shapes=_sparse_shapes(pieces, starts),
@@ -88,8 +91,17 @@ def _skin(cage: Floats, mesh: SkinMesh, scale: float) -> Piece:
 
 
 def _shut_at_rest(skin: Piece, mouth: Opening) -> None:
-    shut = np.ones(1, dtype=np.float32)
-    contact.close(mouth, skin.positions[None], shut, upper_share=0.5, press_mm=0.05)
+    shut = np.ones((1, 1), dtype=np.float32)
+    contact.close(mouth, skin.positions[None], shut, upper_share=0.5, press_mm=0.4)
+
+
+def _keep_gaps(skin: Piece, mouth: Opening) -> None:
+    recipes = lexicon_table("rig")["actions"]
+    for (channel, *_), change in skin.shapes.items():
+        if recipes.get(channel.partition(".")[0], {}).get("keeps_gap"):
+            upper, lower = mouth.rims(skin.positions + np.stack([0 * change, change])[..., :3])
+            opened = np.diff(upper - lower, axis=0) * [0, 1, 0]
+            mouth.move(change[None, :, :3], -0.35 * opened, 0.65 * opened)
 
 
 def _bite(skin: Piece, mesh: SkinMesh, mouth: Opening, scale: float) -> Bite:
@@ -102,7 +114,7 @@ def _bite(skin: Piece, mesh: SkinMesh, mouth: Opening, scale: float) -> Bite:
     edge_z = np.quantile(room_z, 0.3) - INCISORS_BEHIND_LIPS_MM
     edge = np.array([x, y - scale * INCISORS_BELOW_LIPS_MM, edge_z], dtype=np.float32)
 
-    outside = (skin.column("inside_mouth")[:, 0] < 0.8) & (mesh.base[:, 2] > 125)
+    outside = (skin.column("inside_mouth")[:, 0] < 0.6) & (mesh.base[:, 2] > 125)
     (guarded,) = np.nonzero(outside & (blob(mesh.base, (0, 661, 150), (34, 16, 99)) > 0.3))
     points = skin.positions[guarded]
     room_mm = points[:, 2] - edge_z - np.interp(np.abs(points[:, 0]), *arch)

@@ -6,12 +6,14 @@ the same for everyone, features are located in them: the left eye is at (31, 728
 meet at (0, 661, 154) and the chin is at (0, 617, 140).
 """
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from talkinghead.arrays import Floats
+from talkinghead.channels import SIDES
 from talkinghead.errors import TalkingHeadError
 from talkinghead.resources import data_folder
 
@@ -38,6 +40,15 @@ def base_positions() -> Floats:
 def shape(name: str) -> Floats:
     """Return the (cage vertices, 3) offsets of one of MakeHuman's targets."""
     return _archive()[f"shape/{name}"].T * np.float32(asset("shape_step_mm"))
+
+
+def sided_shape(pattern: str, sides: Iterable[str] = SIDES) -> Floats:
+    """Return the sum of a target over the sides that `*` in its name stands for."""
+    if "*" not in pattern:
+        return shape(pattern)
+    # MakeHuman has l-eye-scale and eye-left-closure, and ARKit eyeBlinkLeft.
+    spell = (lambda side: side[0]) if pattern[0] == "*" else str if "-" in pattern else str.title
+    return np.sum([shape(pattern.replace("*", spell(side))) for side in sides], axis=0)
 
 
 def group_centre(cage: Floats, group: str) -> Floats:

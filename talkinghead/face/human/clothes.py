@@ -12,6 +12,8 @@ from talkinghead.face.model import Part
 from talkinghead.resources import lexicon_table
 
 NECKLINE_Y = 500
+EASE_MM = 1.6
+"""Smoothing shrinks cloth into the skin; this lets it out again."""
 
 
 def hidden_skin(traits: Traits) -> Ints:
@@ -29,8 +31,10 @@ def clothes(cage: Floats, traits: Traits) -> Piece:
     positions = fitted(name, cage)
     tolerance_mm = np.where(base[:, 1] > NECKLINE_Y, 0.45, 2.5)
     smoothed = smooth(positions, quads, np.zeros((len(quads), 4, 2)), tolerance_mm=tolerance_mm)
+    positions, normals = smoothed.surface(positions)
     return Piece(
-        *smoothed.surface(positions),
+        positions + EASE_MM * normals,
+        normals,
         [Part("clothes", "plain", smoothed.triangles, double_sided=True)],
         colour=traits.colour("clothes_colour"),
         head_weight=0.5 * smoothed.blend(carried(name, head_weight()[:, None])[:, 0]).clip(0, 1),

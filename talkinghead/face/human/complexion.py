@@ -22,7 +22,10 @@ from talkinghead.face.human.traits import Traits
 TEXTURE_PX = 1280
 PAINTED_AGES = {"young": 28, "middleage": 52, "old": 80}
 # The hairline's height by angle around the skull, from the forehead to the nape.
-_HAIRLINE = ([0, 22, 38, 50, 60, 68, 78, 83, 100, 112, 135, 180], [796, 797, 792, 768, 748, 716, 712, 742, 742, 705, 676, 668])  # fmt: skip
+_HAIRLINE = (
+    [0, 22, 38, 50, 60, 68, 78, 83, 100, 112, 135, 180],
+    [796, 797, 792, 772, 750, 722, 718, 742, 742, 705, 676, 668],
+)
 _CHEEK_IN_SKINS = (slice(215, 315), slice(440, 460))
 
 
@@ -62,19 +65,23 @@ def paint_skin(mesh: SkinMesh, traits: Traits, under_hair: Floats) -> dict[str, 
     albedo = mix(albedo, tone * [0.62, 0.45, 0.33], _freckles(texels, traits, random))
     beard = _beard(texels) * (1 - lips) * traits.number("stubble")
     albedo = mix(
-        albedo, 0.6 * hair + 0.06 * tone, beard * (0.32 + 0.5 * smoothstep(0.2, 1.5, -pores))
+        albedo,
+        0.35 * hair + 0.35 * hair @ LUMINANCE + 0.06 * tone,
+        beard * (0.48 + 0.16 * smoothstep(0, 1.6, -pores)),
     )
     albedo = mix(
-        albedo, _lip_colour(tone, traits, y) * (1 + 0.06 * lip_lines)[..., None], lips * 0.9
+        albedo, _lip_colour(tone, traits, y) * (1 + 0.06 * lip_lines)[..., None], lips * 0.92
     )
     albedo = mix(albedo, tone * [0.85, 0.5, 0.5], texels.lid_margin * 0.8)
     albedo = mix(albedo, tone * 0.05, texels.lash_line * (0.72 + 0.25 * traits.number("makeup")))
     nostrils = smoothstep(0.25, 0.8, blob(texels.points, (8.5, 689.5, 155), (4.5, 3.2, 5.5)))
     albedo = mix(albedo, tone * [0.2, 0.08, 0.07], 0.8 * nostrils)
     brows = texels.drawn(markings.brows(traits, random))
-    albedo = mix(albedo, np.minimum(0.55 * hair, 0.3 * tone @ LUMINANCE * hair / hair.max()), brows)
+    albedo = mix(
+        albedo, np.minimum(0.55 * hair, 0.22 * tone @ LUMINANCE * hair / hair.max()), brows
+    )
     scalp = _scalp(texels, traits, pores)
-    albedo = mix(albedo, 0.6 * hair * (1 + 0.3 * pores)[..., None], scalp)
+    albedo = mix(albedo, 0.6 * hair * (1 + 0.2 * pores + 0.1 * mottle)[..., None], scalp)
     # The body has no texture of its own, so the neck fades to the bare colour.
     albedo = mix(albedo, tone, smoothstep(628, 600, y + 0.3 * (z - 100).clip(-90, 60)))
 
@@ -168,7 +175,7 @@ def _beard(texels: _Texels) -> Floats:
 def _scalp(texels: _Texels, traits: Traits, pores: Floats) -> Floats:
     x, y, z = np.moveaxis(texels.points, -1, 0)
     above_mm = y - np.interp(np.degrees(np.arctan2(np.abs(x), z - 55)), *_HAIRLINE)
-    grown = smoothstep(-4, 7, above_mm + 2 * pores) * (1 - texels.mask("ears"))
+    grown = smoothstep(-6, 10, above_mm + 1.2 * pores) * (1 - texels.mask("ears"))
     if traits.choice("hair") == "cropped":
-        return 0.93 * grown
+        return 0.97 * grown
     return grown * texels.under_hair

@@ -4,7 +4,7 @@ import numpy as np
 
 from talkinghead.arrays import Floats
 from talkinghead.face.geometry import rotation, smoothstep
-from talkinghead.face.human.assets import asset, base_positions, group_centre, shape
+from talkinghead.face.human.assets import asset, base_positions, group_centre, sided_shape
 from talkinghead.face.human.traits import Traits
 from talkinghead.resources import lexicon_table
 
@@ -17,9 +17,11 @@ EYES_AHEAD_OF_ORIGIN_MM = 60
 def conform(traits: Traits) -> Floats:
     """Return the (cage vertices, 3) cage in the face's own space."""
     cage = base_positions().copy()
-    for name, weight in [*_body_shapes(traits), *_feature_shapes(traits)]:
+    rest = lexicon_table("rig")["rest"]
+    resting = [*rest["all"].items(), *rest[traits.choice("sex")].items()]
+    for name, weight in [*_body_shapes(traits), *resting, *_feature_shapes(traits)]:
         if weight:
-            cage += weight * shape(name)
+            cage += weight * sided_shape(name)
     _lower_arms(cage)
     eye = group_centre(cage, "joint-l-eye")
     return cage - np.array([0, eye[1], eye[2] - EYES_AHEAD_OF_ORIGIN_MM], dtype=np.float32)
@@ -65,9 +67,8 @@ def _feature_shapes(traits: Traits) -> list[tuple[str, float]]:
     for key, entry in lexicon_table("conformation").items():
         if "more" in entry:
             value = traits.number(key)
-            for name, gain in entry["more" if value >= 0 else "less"].items():
-                sides = [name.replace("*", side) for side in "lr"] if "*" in name else [name]
-                shapes += [(sided, abs(value) * gain) for sided in sides]
+            targets = entry["more" if value >= 0 else "less"]
+            shapes += [(name, abs(value) * gain) for name, gain in targets.items()]
     return shapes
 
 

@@ -15,7 +15,8 @@ LIP_PRESS_MM = 0.35
 LID_PRESS_MM = 0.5
 UPPER_LIP_SHARE = 0.3
 UPPER_LID_SHARE = 0.9
-TEETH_SHOWN_FOR_F_MM = 4.0
+TEETH_SHOWN_FOR_F_MM = 4.2
+TEETH_SHOWN_AT_MOST_MM = 8.4
 
 
 @dataclass(frozen=True)
@@ -77,17 +78,22 @@ class Bite:
 def close(
     opening: Opening, positions: Floats, amount: Floats, *, upper_share: float, press_mm: float
 ) -> None:
-    """Close a share, (frames,), of the gap. Edges that have crossed are always pushed back."""
+    """Close a share of the gap, (frames, stations or 1). Edges that have crossed are always pushed back."""
     upper, lower = opening.rims(positions)
     # Where the whole gap must go, a second pass takes up what the skin's give left of it.
     for share in (amount, smoothstep(0.9, 1.0, amount).astype(np.float32)):
         gap_mm = upper[..., 1] - lower[..., 1] + press_mm
         by = np.zeros_like(upper)
-        by[..., 1] = np.where(gap_mm > 0, gap_mm * share[:, None], gap_mm)
+        by[..., 1] = np.where(gap_mm > 0, gap_mm * share, gap_mm)
         if not by.any():
             return
         opening.move(positions, -upper_share * by, (1 - upper_share) * by)
         upper, lower = opening.rims(positions)
+
+
+def from_the_middle(opening: Opening) -> Floats:
+    """Return how far each station is toward a corner, from 0 to 1."""
+    return np.abs(np.linspace(-1, 1, opening.upper.pull.shape[1], dtype=np.float32))
 
 
 def lip_to_teeth(mouth: Opening, bite: Bite, positions: Floats, amount: Floats) -> None:
@@ -95,13 +101,22 @@ def lip_to_teeth(mouth: Opening, bite: Bite, positions: Floats, amount: Floats) 
     if not amount.any():
         return
     upper, lower = mouth.rims(positions)
-    across = np.linspace(-1, 1, upper.shape[1], dtype=np.float32)
-    strength = amount[:, None] * smoothstep(1.0, 0.35, np.abs(across))
+    strength = amount[:, None] * smoothstep(1.0, 0.35, from_the_middle(mouth))
     upper_by, lower_by = np.zeros_like(upper), np.zeros_like(lower)
     lower_by[..., 1] = strength * (bite.edge[1] + LIP_PRESS_MM - lower[..., 1])
     lower_by[..., 2] = strength * np.minimum(bite.front_z(lower[..., 0]) - lower[..., 2] + 0.5, 0)
     upper_by[..., 1] = strength * np.maximum(bite.edge[1] + TEETH_SHOWN_FOR_F_MM - upper[..., 1], 0)
     mouth.move(positions, upper_by, lower_by)
+
+
+def cover_gums(mouth: Opening, bite: Bite, positions: Floats) -> None:
+    """Stop the upper lip at the top of the teeth: raisers that add up would bare the gums."""
+    upper, _ = mouth.rims(positions)
+    by = np.zeros_like(upper)
+    highest_mm = bite.edge[1] + TEETH_SHOWN_AT_MOST_MM + 4 * from_the_middle(mouth) ** 3
+    by[..., 1] = 0.85 * np.minimum(highest_mm - upper[..., 1], 0)
+    if by.any():
+        mouth.move(positions, by, np.zeros_like(by))
 
 
 def keep_off_teeth(bite: Bite, positions: Floats) -> None:

@@ -5,23 +5,27 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from talkinghead.arrays import Floats
+from talkinghead.arrays import Floats, Ints
 from talkinghead.face.colour import LUMINANCE, linear_colour
 from talkinghead.face.geometry import blob, smoothstep
 from talkinghead.face.human.anatomy import Anatomy
 from talkinghead.face.human.assets import base_positions, group_centre
 from talkinghead.face.human.clothes import clothes
 from talkinghead.face.human.complexion import flush, paint_skin
+from talkinghead.face.human.conformation import head_scale
 from talkinghead.face.human.eye_paint import paint_eye, paint_lashes
 from talkinghead.face.human.figure import Figure
 from talkinghead.face.human.hair import hair
+from talkinghead.face.human.muscles import fibres
 from talkinghead.face.human.occlusion import ambient_share, bake_occlusion, scatter
 from talkinghead.face.human.piece import Piece, stacked
 from talkinghead.face.human.skin import BUST_BOTTOM_Y
 from talkinghead.face.human.traits import Traits
 from talkinghead.face.model import Landmarks, Occlusion, Part, Surface
+from talkinghead.resources import lexicon_table
 
 MOUTH_LINING = "#8f3f46"
+LINES_BY_AGE = ([12, 30, 55, 85], [0, 0.04, 0.25, 0.55])
 BREATH_MM, SHRUG_MM = 3.0, 26.0
 # What hides most is drawn first, so that fewer pixels are shaded twice.
 _DRAWING_ORDER = ("hair", "clothes", "skin")
@@ -73,6 +77,7 @@ def dress(anatomy: Anatomy, traits: Traits) -> Figure:
         finish=np.hstack(finish, dtype=np.float32),
         grain=stacked(pieces, "grain", 3),
         occlusion=occlusion,
+        guides=_muscle_guides(anatomy),
         exposure=float(np.clip((0.36 / (traits.colour("skin") @ LUMINANCE)) ** 0.22, 0.88, 1.5)),
     )
     return _figure(anatomy, surface, rest, stacked(pieces, "head_weight"))
@@ -84,6 +89,8 @@ def _painted_skin(anatomy: Anatomy, traits: Traits, haircut: Piece | None) -> Pi
     if haircut:
         distance_mm, _ = KDTree(scatter([haircut])).query(skin.positions, distance_upper_bound=30)
         under_hair = smoothstep(26, 14, distance_mm.clip(max=30))
+    # Age brings the other lines, but these would make everyone old look cross.
+    scowl = np.minimum(2 * blob(base, (0, 735, 152), (14, 20, 30)), 1)
     face, lining = skin.parts
     colour = np.ones_like(base)
     colour[lining.triangles] = linear_colour(MOUTH_LINING)
@@ -93,8 +100,14 @@ def _painted_skin(anatomy: Anatomy, traits: Traits, haircut: Piece | None) -> Pi
         colour=colour,
         gloss=smoothstep(0.25, 0.5, blob(base, (0, 659, 154), (25, 11, 25))),
         blush=np.minimum(0.3 * smoothstep(580, 660, base[:, 1]) + flush(base), 1),
-        wrinkles=np.interp(traits.number("age"), [12, 30, 55, 85], [0, 0.04, 0.3, 0.7]),
+        wrinkles=np.interp(traits.number("age"), *LINES_BY_AGE) * (1 - 0.9 * scowl),
     )
+
+
+def _muscle_guides(anatomy: Anatomy) -> Ints:
+    left = np.concatenate([fibres(muscle) for muscle in lexicon_table("muscles").values()])
+    (outside,) = np.nonzero(anatomy.mesh.on_head)
+    return outside[KDTree(anatomy.mesh.base[outside]).query(np.r_[left, left * [-1, 1, 1]])[1]]
 
 
 def _drawing_rank(part: Part) -> tuple[bool, int]:
@@ -112,6 +125,7 @@ def _figure(anatomy: Anatomy, surface: Surface, rest: Floats, head_weight: Float
     upper_lip, _ = anatomy.rig.mouth.rims(rest[None, :, :3])
     landmarks = Landmarks(
         mouth_mm=upper_lip[0, upper_lip.shape[1] // 2],
+        scale=head_scale(anatomy.cage),
         crown_mm=float(np.quantile(rest[:, 1], 0.999)),
         bottom_mm=float(np.interp(BUST_BOTTOM_Y + 40, *_heights(anatomy))),
     )

@@ -10,7 +10,7 @@ from talkinghead.face.human.traits import Traits
 
 EYE_PX = 256
 # As shares of the eyeball's radius; the eye's shader scales the pupil from these.
-IRIS_RADIUS, PUPIL_RADIUS = 0.42, 0.15
+IRIS_RADIUS, PUPIL_RADIUS = 0.435, 0.16
 SCLERA, SCLERA_CORNER = "#e9e2db", "#dcb0a8"
 LASHES_PX = (256, 128)
 
@@ -23,7 +23,7 @@ def paint_eye(traits: Traits) -> Pixels:
     outward = (radius - PUPIL_RADIUS) / (IRIS_RADIUS - PUPIL_RADIUS)
     fibres = sample(noise(random, (32, 256), (12, 2.2)), turn, outward)
     colour = traits.colour("eye_colour")
-    iris = colour * (1.15 + 0.24 * fibres + 0.35 * y / IRIS_RADIUS)[..., None]
+    iris = colour * (0.85 + 0.2 * fibres + 0.35 * y / IRIS_RADIUS)[..., None]
     iris = mix(
         iris,
         0.6 * colour + 0.5 * colour.max() * np.array([1, 0.55, 0.15]),

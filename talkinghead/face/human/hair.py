@@ -1,5 +1,7 @@
 """A haircut: fitted to the head, cleared from the face, and split into solid and wispy parts."""
 
+from typing import Any
+
 import numpy as np
 
 from talkinghead.arrays import Floats, Ints, Pixels
@@ -15,6 +17,7 @@ from talkinghead.face.model import Part
 from talkinghead.resources import lexicon_table
 
 _SKULL_CENTRE = np.array([0, 755, 55])
+_SKULL_RADII_MM = (86, 98)
 _SOLID_ALPHA, _EMPTY_ALPHA = 0.9, 0.04
 
 
@@ -27,7 +30,10 @@ def hair(cage: Floats, traits: Traits) -> Piece | None:
     base = fitted(name, base_positions())
     quad_uv = asset(f"proxy/{name}/uv")[asset(f"proxy/{name}/quad_uvs")] * [1, -1] + [0, 1]
     smoothed = smooth(base, asset(f"proxy/{name}/quads"), quad_uv, tolerance_mm=0.7)
-    positions, normals = smoothed.surface(fitted(name, cage, head_scale(cage)))
+    scale = head_scale(cage)
+    styled = _restyled(base, style)
+    positions, normals = smoothed.surface(fitted(name, cage, scale) + scale * (styled - base))
+    base = styled
     base, uv, triangles = smoothed.blend(base), smoothed.uv, smoothed.triangles
     texture, flow_angle = paint_hair(
         asset(f"proxy/{name}/texture"), curly=style.get("curly", False)
@@ -49,6 +55,23 @@ def hair(cage: Floats, traits: Traits) -> Piece | None:
         head_weight=smoothstep(520, 670, base[:, 1]),
         welded=smoothed.source,
     )
+
+
+def _restyled(base: Floats, style: dict[str, Any]) -> Floats:
+    """Lift a fringe that would hang over an eye, or cut long hair to a bob."""
+    x, y, z = (base - _SKULL_CENTRE).T
+    if "lift_mm" in style:
+        in_front = smoothstep(88, 35, np.degrees(np.arctan2(np.abs(x), z)))
+        y = y + style["lift_mm"] * in_front * np.interp(y, [-35, 80], [1, 0])
+    if "hem_y" in style:
+        hem = style["hem_y"] - _SKULL_CENTRE[1]
+        y = np.where(y < 0, hem * np.tanh(y / hem) / np.tanh(y.min() / hem), y)
+        # It hangs from the skull and turns under, instead of spreading over the shoulders.
+        spread = np.hypot(x / _SKULL_RADII_MM[0], z / _SKULL_RADII_MM[1])
+        hang = np.interp(y / hem, [0, 0.6, 0.85, 1], [1.06, 1.12, 1.08, 0.97])
+        gather = 1 + smoothstep(0, 0.45, y / hem) * 0.8 * (hang / spread - 1)
+        x, z = x * gather, z * gather
+    return np.c_[x, y, z] + _SKULL_CENTRE
 
 
 def _parts(triangles: Ints, uv: Floats, texture: Pixels, radius_mm: Floats) -> list[Part]:

@@ -15,10 +15,12 @@ _PX_PER_MM = 5
 _LEFT_X, _TOP_Y, _SIZE_PX = -75, 805, (750, 950)
 # From the nose outward: x, y of the middle, half height.
 _BROWS = {
-    "female": [(10.5, 742.2, 2.5), (18, 743.8, 2.9), (30, 746.0, 2.7), (42, 747.0, 2.2), (50, 744.8, 1.4), (56, 741, 0.4)],
-    "male": [(9.5, 741.6, 3.0), (18, 742.8, 3.7), (30, 744.4, 3.6), (42, 745.2, 3.1), (50, 743.4, 2.2), (57, 739.6, 0.7)],
+    "female": [(11, 743, 1.9), (18, 744.8, 2.6), (30, 746.7, 2.5),
+               (41, 747.2, 2.1), (49, 745.2, 1.5), (55, 742, 0.6)],
+    "male": [(10.5, 742.6, 2.1), (18, 744.2, 3.0), (30, 745.6, 3.1),
+             (41, 746, 2.8), (49, 744.2, 2.1), (56, 740.8, 0.9)],
 }  # fmt: skip
-_HAIRS_PER_MM2 = 1.7
+_HAIRS_PER_MM2 = 2.8
 # Each crease is its depth, its softness in millimetres and the points of its left half.
 _CREASES = [
     (0.8, 0.8, [(-3, 759), (10, 759.8), (24, 762), (38, 761.5), (50, 756)]),
@@ -33,7 +35,7 @@ _CREASES = [
     (0.7, 0.5, [(47, 726.5), (54, 725.5), (61, 724)]),
     (0.6, 0.5, [(45, 723.5), (52, 720.5), (58, 716)]),
     (0.7, 0.7, [(20, 721.5), (29, 718.2), (39, 718), (48, 721.5)]),
-    (1.2, 1.5, [(15, 695), (21.5, 686), (28.5, 675), (32.5, 663), (32, 650)]),
+    (0.55, 2.4, [(13, 697), (20, 686.5), (26.5, 675), (30.5, 663), (30, 648)]),
     (0.35, 1.2, [(38, 678), (40.5, 666), (38.5, 650)]),
     (0.7, 1.2, [(-3, 641.5), (7, 641), (15, 638), (20, 633)]),
 ]  # fmt: skip
@@ -53,25 +55,25 @@ def brows(traits: Traits, random: np.random.Generator) -> Floats:
     count = int(_HAIRS_PER_MM2 * np.trapezoid(2 * outline[:, 2], outline[:, 0]))
     lines = []
     for side in (1, -1):
-        along, across = random.beta(1.15, 1.3, count), random.uniform(-1, 1, count)
+        along, across = random.beta(1.45, 1.7, count), 2 * random.beta(1.5, 1.5, count) - 1
         x, y, half_mm = spine(along).T
         slope = np.arctan2(*spine(along, 1).T[[1, 0]])
         # Hairs stand up by the nose, then lie along the brow and lean toward its middle.
         angle = (
             slope
-            + 1.1 * smoothstep(0.25, 0, along)
+            + 0.9 * smoothstep(0.22, 0, along)
             - 0.33 * across
             + random.normal(0.1, 0.1, count)
         )
         steps = np.array([-0.5, 0, 0.5])[:, None] * random.uniform(2.8, 5, count)
         bent = angle - 0.07 * steps
         hairs = np.dstack(
-            [side * (x + steps * np.cos(bent)), y + across * half_mm * 0.85 + steps * np.sin(bent)]
+            [side * (x + steps * np.cos(bent)), y + across * half_mm + steps * np.sin(bent)]
         )
-        opacity = random.uniform(0.45, 1, count) * (0.55 + 0.45 * smoothstep(0, 0.15, along))
+        opacity = random.uniform(0.45, 1, count) * (0.3 + 0.7 * smoothstep(0, 0.25, along))
         lines += [(hairs[:, k], 0.2, opacity[k]) for k in range(count)]
     hairs_drawn = _draw(lines)
-    return np.clip(0.8 * hairs_drawn + 0.85 * ndimage.gaussian_filter(hairs_drawn, 4), 0, 1)
+    return np.clip(0.62 * hairs_drawn + 0.72 * ndimage.gaussian_filter(hairs_drawn, 5), 0, 1)
 
 
 def creases(random: np.random.Generator) -> Floats:

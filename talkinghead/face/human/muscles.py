@@ -55,3 +55,18 @@ def _sphincter(muscle: dict[str, Any], points: Floats) -> Floats:
     outward = points - muscle["centre"]
     gathered = _falloff(np.linalg.norm(outward / muscle["radii_mm"], axis=1))[:, None]
     return gathered * (-outward * [*muscle["squeeze"], 0] + [0, 0, muscle["bulge_mm"]])
+
+
+def fibres(muscle: dict[str, Any]) -> Floats:
+    """Return (lines, 2, 3) segments that picture a muscle."""
+    if muscle["kind"] == "sphincter":
+        angle = np.linspace(0, 2 * np.pi, 17)
+        ring = np.c_[np.cos(angle), np.sin(angle), 0 * angle] * muscle["radii_mm"]
+        paths = muscle["centre"] + np.multiply.outer([0.42, 0.52], ring)
+    else:
+        aside = np.multiply.outer(
+            [-4, 0, 4], unit(np.cross(np.subtract(muscle["skin"], muscle["bone"]), [0, 0, 1]))
+        )
+        bone = muscle["bone"] + aside * (muscle["kind"] == "sheet")
+        paths = np.stack([bone, muscle["skin"] + aside], axis=1)
+    return np.stack([paths[:, :-1], paths[:, 1:]], axis=2).reshape(-1, 2, 3)

@@ -14,6 +14,8 @@ from talkinghead.face.motion import Curves, eye_turn
 
 # Lips cannot meet across a gaping jaw, so contact first brings it up to this.
 JAW_DURING_CONTACT = 0.14
+# The tongue cannot pass between closed teeth: the least opening for each length.
+JAW_FOR_TONGUE = ([0.1, 0.45, 1.0], [0.0, 0.25, 0.34])
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,15 @@ class Rig:
         vertices += self.rest[: vertices.shape[1]]
         positions = vertices[..., :3]
         seal = np.maximum(curves["lip_seal"], _captured_seal(curves))
+        contact.cover_gums(self.mouth, self.bite, positions)
         contact.lip_to_teeth(self.mouth, self.bite, positions, curves["lip_to_teeth"] * (1 - seal))
+        # Rounded lips meet from the corners inward, which leaves a round hole and not a slit.
+        rounded = np.maximum(curves["mouth_beak"], 0.7 * curves["lip_to_teeth"])[:, None]
+        corners = rounded * smoothstep(0.25, 0.85, contact.from_the_middle(self.mouth))
         contact.close(
             self.mouth,
             positions,
-            seal,
+            np.maximum(seal[:, None], 0.88 * corners, dtype=np.float32),
             upper_share=contact.UPPER_LIP_SHARE,
             press_mm=contact.LIP_PRESS_MM,
         )
@@ -99,7 +105,7 @@ class Rig:
             contact.close(
                 eye.lids,
                 positions,
-                smoothstep(0.6, 1.0, shut).astype(np.float32),
+                smoothstep(0.6, 1.0, shut[:, None]).astype(np.float32),
                 upper_share=contact.UPPER_LID_SHARE,
                 press_mm=contact.LID_PRESS_MM,
             )
@@ -130,8 +136,12 @@ class Rig:
 def _reconcile(curves: Curves) -> Curves:
     """Let shapes that would pile up on the same skin give way to each other."""
     touching = np.maximum(curves["lip_seal"], curves["lip_to_teeth"])
-    jaw = curves["open_jaw"]
-    changed = {"open_jaw": jaw - touching * np.maximum(jaw - JAW_DURING_CONTACT, 0)}
+    tongue = np.minimum(curves["tongue_length"], curves["tongue_length"] * (1 - touching))
+    jaw = np.maximum(curves["open_jaw"], np.interp(tongue, *JAW_FOR_TONGUE))
+    changed = {
+        "open_jaw": jaw - touching * np.maximum(jaw - JAW_DURING_CONTACT, 0),
+        "tongue_length": tongue,
+    }
     for name in (*actions()["raise_upper_lip"].channels, *actions()["puller_lower_lip"].channels):
         changed[name] = curves[name] * (1 - 0.7 * curves["lip_seal"])
     for name in actions()["move_vertical_eye"].channels:

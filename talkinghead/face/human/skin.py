@@ -79,8 +79,10 @@ def inside_mouth() -> Floats:
     """Return how far inside the lips each cage vertex is, from 0 to 1."""
     depth = np.zeros(len(base_positions()))
     depth[asset("quads")[topology.regions()["mouth"]]] = 1
-    for top, level in zip(topology.LIP_RINGS, (0, 0, 0.1, 0.7, 1, 1, 1, 1), strict=True):
-        depth[topology.lip_ring(top)] = level
+    for top, level in zip(topology.LIP_RINGS, (0, 0, 0, 0.35, 0.85, 1, 1, 1), strict=True):
+        ring = topology.lip_ring(top)
+        # At the corners the same rings are out in the open.
+        depth[ring] = level ** (1 + 6 * smoothstep(16, 24, np.abs(base_positions()[ring, 0])))
     return depth
 
 

@@ -13,35 +13,38 @@ from talkinghead.face.model import Part
 
 # The front of the upper teeth: distance from the midline, and z.
 ARCH = np.array(
-    [[0, 4, 8.5, 14.5, 19, 22, 24.5, 27, 28.5], [0, -0.2, -1.2, -4.4, -9.8, -16.5, -24, -35, -47]]
+    [
+        [0, 4, 8.5, 14.8, 19.8, 23.4, 26.2, 28.6, 30],
+        [0, -0.2, -1.2, -4.4, -9.8, -16.5, -24, -35, -47],
+    ]
 )
 # From the midline back: width, height of the crown, thickness at the edge, rise of the edge.
 UPPER_TEETH_MM = [
     (8.6, 10.6, 1.4, 0),
-    (6.6, 9, 1.4, 0.7),
-    (7.4, 10, 3, 0.2),
-    (6.8, 8.4, 6, 1),
-    (6.8, 7.8, 7, 1.5),
-    (10, 7.2, 9, 2),
+    (6.8, 9.4, 1.4, 0.7),
+    (7.6, 10.4, 3, 0.5),
+    (6.8, 9.4, 6, 1.5),
+    (6.8, 9, 7, 2.2),
+    (10, 8.5, 9, 2.8),
 ]
 LOWER_TEETH_MM = [
     (5.3, 9, 1.3, 0),
     (5.8, 9, 1.4, 0),
-    (6.7, 10, 3, -0.3),
-    (6.9, 8.2, 6, -0.3),
-    (7, 7.6, 7, -0.8),
-    (10.5, 7.2, 9, -1.4),
+    (6.7, 10, 3, 0.2),
+    (6.9, 8.2, 6, 0.8),
+    (7, 7.6, 7, 1),
+    (10.5, 7.2, 9, 1),
 ]
-OVERBITE_MM = 1.2
+OVERBITE_MM = 2.3
 OVERJET_MM = 2.6
-ENAMEL, ENAMEL_AT_GUM, GUM = "#f1ece0", "#e8dbc0", "#c4666a"
+ENAMEL, ENAMEL_AT_GUM, GUM = "#f5ebdf", "#ebd9c0", "#c4666a"
 # Around a tooth, from one side across its front: (along the arch, outward), both from -1 to 1.
 _SECTION = np.array(
     [(-1, 0.35), (-0.8, 0.82), (0, 1), (0.8, 0.82), (1, 0.35), (0.7, -1), (-0.7, -1)]
 )
 # From the cutting edge to the root: (share of the height, of the width, of the root's thickness).
 _LEVELS = np.array(
-    [(0.0, 0.45, 0), (0.015, 0.84, 0), (0.13, 1.02, 0.15), (0.55, 1.0, 0.7), (1.1, 0.85, 1)]
+    [(0.0, 0.45, 0), (0.015, 0.84, 0), (0.13, 1.02, 0.15), (0.6, 1.02, 0.7), (1.15, 0.95, 1)]
 )
 _ROOT_THICKNESS_MM = 6.5
 
@@ -96,7 +99,7 @@ def _gum(
     width_mm, height_mm, _, rise_mm = np.array(teeth).T[..., None]
     steps = np.array([0, 0.2, 0.5, 0.8])
     along = np.r_[(ends_mm[:, None] - width_mm * (1 - steps)).ravel(), ends_mm[-1]]
-    margin = (rise_mm + height_mm * [0.68, 0.93, 1, 0.93]).ravel()
+    margin = (rise_mm + height_mm * [0.84, 0.98, 1.03, 0.98]).ravel()
     margin = np.r_[margin, margin[-4]]
     rows = [
         (margin + 4, -13),

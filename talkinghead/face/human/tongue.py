@@ -13,12 +13,12 @@ from talkinghead.face.model import Part
 
 # Sections from tip to root: z, y of the upper surface, half width, thickness.
 _SECTIONS_MM = np.array([
-    (-7.0, -5.0, 0.01, 0.01), (-7.4, -3.7, 4, 2.6), (-8.8, -2.6, 7.5, 4.8), (-11.5, -1.6, 10.6, 7),
-    (-15.5, -0.6, 13.2, 10), (-21, 0.6, 15.2, 15), (-28, 1.8, 17, 21), (-36, 2.4, 18.5, 25),
+    (-7.0, -6.5, 0.01, 0.01), (-7.4, -5.2, 4, 2.6), (-8.8, -4.1, 7.5, 4.8), (-11.5, -3.1, 10.6, 7),
+    (-15.5, -2.1, 13.2, 10), (-21, -0.9, 15.2, 15), (-28, 0.6, 17, 21), (-36, 1.8, 18.5, 25),
     (-45, 2.0, 19.5, 26), (-54, -0.5, 19.5, 25), (-63, -6, 18, 22), (-70, -18, 14, 12),
 ])  # fmt: skip
 _AROUND = 14
-TOP, UNDERSIDE = "#d9787c", "#b85a68"
+TOP, UNDERSIDE = "#e07f83", "#b85a68"
 
 
 def tongue() -> tuple[Piece, dict[str, Floats]]:
@@ -44,13 +44,13 @@ def tongue() -> tuple[Piece, dict[str, Floats]]:
     middle_y = np.repeat(top - thickness / 2, _AROUND)[:, None]
     root = np.array([0, -10, -60])
     moves = {
-        "tongue_length": front * [0, 2.5, 27],
+        "tongue_length": front * [0, 8.5, 23] + tip * (positions[:, 1:2] - middle_y) * [0, 0.6, 0],
         "-tongue_length": front * [0, -1, -12],
         "tongue_width": front * positions * [0.25, 0, 0],
         "tongue_thickness": front * (positions[:, 1:2] - middle_y) * [0, 0.45, 0],
         "tongue_angle": (positions - root) @ rotation(pitch_deg=-10).T + root - positions,
-        "tongue_tip": tip * [0, 10, 1.5] + (1 - upward) * tip * (1 - tip) * [0, -10, 8],
-        "tongue_body": body * [0, 10, 0],
+        "tongue_tip": tip * [0, 11.5, 1.5] + (1 - upward) * tip * (1 - tip) * [0, -10, 8],
+        "tongue_body": body * [0, 11, 0],
         "-tongue_body": body * [0, -5, 0],
         "tongue_back": back * [0, 14, -2],
         "tongue_shift": front * [11, 0, 0],
@@ -58,7 +58,7 @@ def tongue() -> tuple[Piece, dict[str, Floats]]:
     for channel, offsets in moves.items():
         piece.add_shape((channel,), positions + offsets, vertex_normals(positions + offsets, quads))
     freed = {
-        "tongue_length": 1.3 * front,
+        "tongue_length": 1.45 * front,
         "tongue_tip": tip,
         "tongue_body": body,
         "tongue_back": back,

@@ -9,7 +9,7 @@ in vec3 eye_normal;
 
 out vec4 pixel;
 
-const float IRIS_RADIUS = 0.42, PUPIL_RADIUS = 0.15;  // as painted
+const float IRIS_RADIUS = 0.435, PUPIL_RADIUS = 0.16;  // as painted
 
 // Close fits to the sRGB curves. A CPU takes far longer over pow() or an sRGB texture.
 vec3 to_linear(vec3 c) {
@@ -33,13 +33,13 @@ vec3 eye() {
     float across = clamp((rest_position.x - extent.x) * extent.y, -1.0, 1.0);
     float below_lid = cubic(left ? opening[4] : opening[7], across) - rest_position.y;
     float above_lid = rest_position.y - cubic(left ? opening[5] : opening[8], across);
-    float open = mix(0.22, 1.0, smoothstep(-0.5, 4.2, below_lid))
+    float open = mix(0.16, 0.92, smoothstep(-0.5, 4.8, below_lid))
         * mix(0.6, 1.0, smoothstep(-0.3, 1.3, above_lid)) * (1.0 - 0.35 * across * across);
 
     // The cornea is more curved than the ball, which draws the catchlight toward the pupil.
     vec3 view = normalize(camera.xyz);
-    float off_key = distance(normalize(eye_normal), normalize(view + 0.36 * light_direction[0].xyz));
-    float catchlight = smoothstep(0.075, 0.035, off_key) + 0.03 * smoothstep(0.3, 0.0, off_key);
+    float off_key = distance(normalize(eye_normal), normalize(view + vec3(0.3, 0.22, 0.3) * light_direction[0].xyz));
+    float catchlight = 0.9 * smoothstep(0.082, 0.04, off_key) + 0.03 * smoothstep(0.3, 0.0, off_key);
     return colour * diffuse * open + catchlight * smoothstep(0.0, 1.0, below_lid);
 }
 
@@ -53,7 +53,13 @@ void main() {
 #endif
     vec3 base = to_linear(texel.rgb);
 
-#if defined(WIREFRAME)
+#if defined(GUIDES)
+    vec3 light = vec3(0.75, 0.02, 0.04);
+#elif defined(EXPOSED)
+    vec3 light = diffuse + shine_wrinkles.x;
+#elif defined(CLAY) && !defined(EYE) && !defined(MOUTH)
+    vec3 light = diffuse;
+#elif defined(WIREFRAME)
     vec3 light = vec3(0.7, 0.75, 0.8);
 #elif defined(FLAT)
     vec3 facet = normalize(cross(dFdy(rest_position), dFdx(rest_position)));

@@ -14,8 +14,12 @@ out vec2 shine_wrinkles;
 out vec3 rest_position;
 out vec3 eye_normal;
 
-const vec3 SCATTER_WRAP = vec3(0.42, 0.24, 0.19);  // red travels farthest under the skin
+const vec3 SCATTER_WRAP = vec3(0.34, 0.22, 0.19);  // red travels farthest under the skin
 const vec3 SKIN_BOUNCE = vec3(0.34, 0.17, 0.12);   // hollows are lit by the skin around them
+
+const vec3 LIP_GLOW = vec3(0.2, 0.08, 0.08);       // light that passes through closed lips
+
+const vec3 CLAY_COLOUR = vec3(0.5, 0.48, 0.46);
 
 // Schlick's cheap stand-in for pow(cosine, sharpness).
 float lobe(float cosine, float sharpness) {
@@ -33,6 +37,9 @@ vec3 wrapped(float cosine, vec3 wrap) {
 void main() {
     vec3 p = position_wrinkles.xyz;
     gl_Position = clip_from_actor * vec4(p, 1.0);
+    #if defined(GUIDES)
+    gl_Position = clip_from_actor * vec4(p + 14.0 * normalize(camera.xyz - p), 1.0);
+#endif
     uv = texture_uv;
     rest_position = (rest_from_actor * vec4(p, 1.0)).xyz;
 
@@ -59,9 +66,9 @@ void main() {
             * (0.1 * lobe(to_key, 14.0) + (0.12 + 0.12 * finish.y) * lobe(to_key, 60.0))
         + light_colour[1].g * unshadowed.y * 0.2 * lobe(to_fill, 24.0)
         + (0.35 * rim_light.g + 0.2 * sky.g * finish.x) * grazing * grazing * grazing;
-    float lit = mix(1.0, light_in_mouth(rest_position), finish.w);
+    vec3 lit = mix(vec3(1.0), max(vec3(light_in_mouth(rest_position)), LIP_GLOW), finish.w);
     diffuse *= lit;
-    shine *= lit;
+    shine *= lit.g;
 #elif defined(HAIR)
     diffuse = light_colour[0].rgb * wrapped(cosines.x, vec3(0.5)) * mix(0.15, 1.0, unshadowed.x)
         + light_colour[1].rgb * wrapped(cosines.y, vec3(0.5)) * unshadowed.y
@@ -93,6 +100,14 @@ void main() {
     diffuse = vec3(1.0);
     rest_position = p;
 #endif
+    #if !defined(UNLIT)
+    // The lights are aimed at the face, and fall off down the body.
+    diffuse *= mix(0.5, 1.0, smoothstep(-330.0, -70.0, p.y));
+#endif
+    #if defined(CLAY)
+    diffuse *= CLAY_COLOUR;
+#else
     diffuse *= colour;
+#endif
     shine_wrinkles = vec2(shine, min(position_wrinkles.w, 1.1));
 }

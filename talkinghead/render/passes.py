@@ -1,0 +1,64 @@
+"""The order in which a face's parts are drawn, for each kind of shading."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from talkinghead.face.model import Part
+
+SKIN_OPACITY, TEETH_OPACITY = 0.36, 0.7
+"""For see-through shading."""
+
+
+@dataclass(frozen=True)
+class Pass:
+    """Some parts, drawn in one way."""
+
+    parts: list[int]
+    mode: Literal["solid", "depth", "blend", "outline", "wire", "guides"]
+    variant: str = ""
+    """A name that the shaders test for."""
+    opacity: float | None = None
+    """Replaces the parts' own alpha."""
+    over_all: bool = False
+    """Forget the depth of what has been drawn."""
+
+
+def passes(parts: Sequence[Part], shading: str, *, outline: bool, muscles: bool) -> list[Pass]:
+    """Return the passes that draw a face."""
+    solid = [k for k, part in enumerate(parts) if part.alpha != "blend"]
+    blended = [k for k, part in enumerate(parts) if part.alpha == "blend"]
+    guides = [Pass(solid[:1], "guides", "guides")] if muscles else []
+    if shading == "wireframe":
+        return [Pass(solid, "depth", shading), Pass(solid, "wire", shading), *guides]
+    variant = shading if shading in ("flat", "clay") else ""
+    outlines = [Pass(solid + blended, "outline", variant)] if outline and shading != "flat" else []
+    face = [Pass(solid, "solid", variant), *outlines, Pass(blended, "blend", variant)]
+    return [*face, *(_see_through(parts) if shading == "see-through" else []), *guides]
+
+
+def _see_through(parts: Sequence[Part]) -> list[Pass]:
+    """Draw the inside of the mouth over the face, fully lit, and the skin thinly over that."""
+
+    def named(*names: str) -> list[int]:
+        return [k for k, part in enumerate(parts) if part.name in names]
+
+    inside, teeth = named("mouth", "tongue"), named("upper_teeth", "lower_teeth")
+    if not teeth:
+        return []
+    return [
+        Pass(inside, "solid", "exposed", over_all=True),
+        Pass(inside, "outline", "exposed"),
+        Pass(teeth, "depth", "exposed"),
+        Pass(teeth, "blend", "exposed", TEETH_OPACITY),
+        Pass(
+            [
+                k
+                for k, part in enumerate(parts)
+                if part.alpha != "blend" and part.material != "mouth"
+            ],
+            "depth",
+            over_all=True,
+        ),
+        Pass(named("skin"), "blend", opacity=SKIN_OPACITY),
+    ]
