@@ -1,6 +1,7 @@
 """The settings that every command and API call shares."""
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,10 +14,17 @@ from talkinghead.resources import lexicon_table
 
 FilePath = str | os.PathLike[str]
 Quality = Literal["draft", "standard", "best"]
-Shading = Literal["smooth", "flat", "wireframe"]
+Shading = Literal["smooth", "clay", "flat", "wireframe", "see-through"]
 Layout = Literal["beside", "inset"]
 Captions = Literal["none", "stream", "burn"]
+Strip = Literal["spelling", "ipa"]
+Noise = Literal["speech", "babble"]
 
+CUES = ("voicing", "nasality", "airflow")
+ARTICULATIONS = {"casual": 0.75, "natural": 1.0, "clear": 1.2, "exaggerated": 1.5}
+MAX_SCALE = 2.0
+MAX_SNR_DB = 40.0
+CALM_IDLE = 0.25
 MIN_SIDE_PX = 16
 MIN_FPS = 1
 _NTSC_RATES = (24, 30, 48, 60, 120)
@@ -65,6 +73,22 @@ class Options:
     jobs: int | None = None
     """How many processes draw; with none, as many as the cores and the length repay."""
 
+    # Teaching speechreading.
+    view: str | None = None
+    """A name from `lexicon/views.toml`, or two side by side: "front+cutaway"."""
+    cues: str | None = None
+    """Any of "voicing,nasality,airflow", or "all"."""
+    strip: Strip | None = None
+    """Show the word and the sound that are being said."""
+    articulation: float = 1.0
+    """Multiplies how far the jaw and lips move in speech."""
+    idle: float | None = None
+    """Multiplies the head's and brows' own motion; with none, a teaching view calms them."""
+    noise: Noise | None = None
+    snr_db: float | None = None
+    """The level of speech over the noise; with none, 0."""
+    silent: bool = False
+
     # Mouth cues for 2D tools.
     extended_shapes: str = "GHX"
     """Which of Rhubarb's optional shapes the character has."""
@@ -104,19 +128,58 @@ class Options:
         self._choose("shading", get_args(Shading))
         self._choose("captions", get_args(Captions))
         object.__setattr__(self, "fps", float(exact_fps(self.fps)))
+        self._check_teaching()
+
+    @property
+    def views(self) -> tuple[str, ...]:
+        return _names("view", self.view, lexicon_table("views"))
+
+    @property
+    def cue_names(self) -> tuple[str, ...]:
+        chosen = _names("cue", self.cues, (*CUES, "all"))
+        return tuple(cue for cue in CUES if cue in chosen or "all" in chosen)
+
+    @property
+    def idle_scale(self) -> float:
+        return self.idle if self.idle is not None else CALM_IDLE if self.view else 1.0
 
     @property
     def use_paths(self) -> list[Path]:
         return as_paths(self.use)
 
+    def _check_teaching(self) -> None:
+        self._choose("strip", get_args(Strip))
+        self._choose("noise", get_args(Noise))
+        if len(self.views) > 2 or (self.view and self.shot):
+            raise TalkingHeadError("choose one view, or two side by side, and no shot with them")
+        if self.cues and not self.cue_names:
+            raise TalkingHeadError(f"name some cues: {', '.join(CUES)} or all")
+        if not (0 <= self.articulation <= MAX_SCALE and 0 <= self.idle_scale <= MAX_SCALE):
+            raise TalkingHeadError(f"articulation and idle run from 0 to {MAX_SCALE:.0%}")
+        if self.snr_db is not None and not abs(self.snr_db) <= MAX_SNR_DB:
+            raise TalkingHeadError(f"snr {self.snr_db:g} is past the limits, ±{MAX_SNR_DB:g} dB")
+        if self.snr_db is not None and not self.noise:
+            object.__setattr__(self, "noise", "speech")
+        if self.silent and self.noise:
+            raise TalkingHeadError("a silent video has no noise; leave one of them out")
+
     def _choose(self, option: str, known: Collection[str]) -> None:
         value = getattr(self, option)
         if value is None:
             return
-        if value.lower() not in known:
-            hint = did_you_mean(value, known) or f"; choose from {', '.join(known)}"
-            raise TalkingHeadError(f"unknown {option} '{value}'{hint}")
-        object.__setattr__(self, option, value.lower())
+        object.__setattr__(self, option, chosen(option, value, known))
+
+
+def chosen(option: str, value: str, known: Collection[str]) -> str:
+    """Return a name in lower case, if it is one of those known."""
+    if value.lower() not in known:
+        hint = did_you_mean(value, known) or f"; choose from {', '.join(known)}"
+        raise TalkingHeadError(f"unknown {option} '{value}'{hint}")
+    return value.lower()
+
+
+def _names(option: str, text: str | None, known: Collection[str]) -> tuple[str, ...]:
+    return tuple(chosen(option, name, known) for name in re.findall(r"[^+,\s]+", text or ""))
 
 
 def as_paths(paths: FilePath | Sequence[FilePath]) -> list[Path]:
