@@ -54,6 +54,8 @@ def write(job: Job, path: Path) -> None:
             for articulator in DOMINANCES:
                 _dominances(next(rows), articulator, actor.phones)
             _curves(next(rows), actor, tracks.fps, span_s)
+        for axes in panel.axes:
+            axes.yaxis.label.set(rotation=0, ha="right", va="center", size=9)
         panel.axes[-1].set(xlim=span_s, xlabel="seconds")
     figure.legend(
         handles=figure.axes[-1].lines, loc="outside upper center", ncols=len(CURVES), fontsize=8
@@ -114,7 +116,7 @@ def _labels(axes: Axes, name: str, actor: ActorTrack) -> None:
 def _dominances(axes: Axes, articulator: str, phones: Sequence[Phone]) -> None:
     for curve in dominance_curves(phones, articulator):
         axes.plot(curve.times_s, curve.values, color=_COLOURS.get(curve.viseme), linewidth=1.2)
-    axes.set_ylabel(f"dominance:\n{articulator}")
+    axes.set_ylabel(f"{articulator}\ndominance")
     axes.set_ylim(bottom=0)
 
 
