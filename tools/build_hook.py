@@ -8,7 +8,12 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-BAKES = {"dictionary": "cmudict.tsv", "head": "head.npz", "voice_detector": "voice_detector.onnx"}
+BAKES = {
+    "dictionary": "cmudict.tsv",
+    "editor": "editor/LICENSE",
+    "head": "head.npz",
+    "voice_detector": "voice_detector.onnx",
+}
 """Each module in `tools/bake/`, and the main file that its `bake(folder)` writes."""
 
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "still": ("still", "draw one picture, of a script or of a pose"),
     "check": ("check", "show who says what in scripts, and any errors"),
     "list": ("listing", "list faces, voices, emotions and other names"),
+    "studio": ("studio", "write, pose and preview a script in the browser"),
     "doctor": ("doctor", "test the installation, and say how to mend it"),
 }
 """Each command's module and summary."""

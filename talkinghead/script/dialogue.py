@@ -1,6 +1,6 @@
 """The rows of a `.talk` script to its body: who speaks, and what is only a title."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from talkinghead.script.labels import Label, actor_key, find_label
@@ -12,15 +12,10 @@ from talkinghead.script.turns import Turns, is_rule, is_title_field, report_titl
 
 def read_dialogue(rows: list[Row], cast: Collection[str], findings: Findings) -> list[Node]:
     """Return the body. `cast` holds the keys of those who are cast, here or in a used file."""
-    rows = [Row(row.position) if is_rule(row.position) else row for row in rows]
-    labels = speaker_labels(rows, cast, findings)
-    titles = _titles(rows, labels)
     turns = Turns(findings, markup=True)
     label_indent, after_blank = 0, False
-    for row, label in zip(rows, labels, strict=True):
-        if row.position.start in titles:
-            report_title(row.position, findings)
-        elif row.pieces:
+    for row, label in spoken_rows(rows, cast, findings):
+        if row.pieces:
             continues = not label and row.indent > label_indent and turns.is_open
             if after_blank and not continues:
                 turns.end_paragraph()
@@ -29,6 +24,20 @@ def read_dialogue(rows: list[Row], cast: Collection[str], findings: Findings) ->
         after_blank = not row.pieces
     turns.close()
     return turns.body
+
+
+def spoken_rows(
+    rows: list[Row], cast: Collection[str], findings: Findings
+) -> Iterator[tuple[Row, Label | None]]:
+    """Yield each row with its speaker's label. Titles are reported instead, and rules are blank."""
+    rows = [Row(row.position) if is_rule(row.position) else row for row in rows]
+    labels = speaker_labels(rows, cast, findings)
+    titles = _titles(rows, labels)
+    for row, label in zip(rows, labels, strict=True):
+        if row.position.start in titles:
+            report_title(row.position, findings)
+        else:
+            yield row, label
 
 
 def _add_row(row: Row, label: Label | None, turns: Turns, *, continues: bool) -> None:

@@ -1,0 +1,114 @@
+"""A script on disk, and beside it the draft that holds whatever has not been saved."""
+
+import hashlib
+import os
+import shutil
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.files import check_writable, explained, read_bytes, read_text, written_whole
+from talkinghead.limits import MAX_SCRIPT_BYTES
+from talkinghead.studio.folder import Folder, script_stem
+
+NO_FILE = "none"
+"""The revision of a script that is not on disk."""
+MAX_DRAFT_BYTES = 4 * MAX_SCRIPT_BYTES
+
+_writing = threading.Lock()
+
+
+class Draft(msgspec.Struct, frozen=True):
+    text: str
+    revision: str
+    """Of the file that the text was edited from."""
+    version: Literal[1] = 1
+
+
+class ChangedOnDiskError(TalkingHeadError):
+    """A save would replace something that the writer has not seen."""
+
+
+@dataclass(frozen=True)
+class Document:
+    folder: Folder
+    name: str
+
+    @property
+    def path(self) -> Path:
+        return self.folder.script(self.name)
+
+    def revision(self) -> str:
+        """Return a digest of the file as it is now."""
+        return _digest(read_bytes(self.path)) if self.path.exists() else NO_FILE
+
+    def read(self) -> tuple[str, str]:
+        """Return the text and its revision."""
+        # In this order, a change between the two reads shows up as a conflict.
+        revision = self.revision()
+        return "" if revision == NO_FILE else read_text(self.path), revision
+
+    def save(self, text: str, revision: str, *, overwrite: bool = False) -> tuple[str, str | None]:
+        """Replace the file, if it is still at `revision`, and return its new revision.
+
+        With `overwrite`, any other version is first copied aside, and that copy's name is returned.
+        """
+        with _writing, explained(self.path):
+            data, kept = self._encoded(text), None
+            check_writable(self.path)
+            if self.revision() not in (revision, NO_FILE, _digest(data)):
+                if not overwrite:
+                    raise ChangedOnDiskError(f"{self.name} has changed on disk")
+                stem = f"{script_stem(self.name)}-replaced"
+                with self.folder.reserved("", stem, ".talk") as kept:
+                    shutil.copy2(self.path, kept)
+            self._write(self.path, data)
+            self._draft_path.unlink(missing_ok=True)
+        return _digest(data), kept.name if kept else None
+
+    def draft(self) -> Draft | None:
+        if not self._draft_path.is_file():
+            return None
+        data = read_bytes(self._draft_path, limit_bytes=MAX_DRAFT_BYTES)
+        try:
+            return msgspec.json.decode(data, type=Draft)
+        except (msgspec.DecodeError, UnicodeError):
+            message = f"{self._draft_path}: cannot read this unsaved text; move it away to go on"
+            raise TalkingHeadError(message) from None
+
+    def keep_draft(self, draft: Draft | None) -> None:
+        with _writing, explained(self._draft_path):
+            if draft:
+                self._write(self._draft_path, msgspec.json.encode(draft))
+            else:
+                self._draft_path.unlink(missing_ok=True)
+
+    @property
+    def _draft_path(self) -> Path:
+        return self.folder.inside(f".{self.path.name}.unsaved")
+
+    def _encoded(self, text: str) -> bytes:
+        """Return the text as UTF-8, with the line ends that the file has."""
+        if self.path.exists() and b"\r\n" in read_bytes(self.path):
+            text = text.replace("\n", "\r\n")
+        if len(data := text.encode()) > MAX_SCRIPT_BYTES:
+            limit_mb = MAX_SCRIPT_BYTES / 1e6
+            raise TalkingHeadError(f"{self.name}: larger than the limit of {limit_mb:g} MB")
+        return data
+
+    def _write(self, path: Path, data: bytes) -> None:
+        with written_whole(path) as scratch, scratch.open("wb") as file:
+            # A private script's draft is private too.
+            if self.path.exists():
+                shutil.copymode(self.path, scratch)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,61 @@
+"""Writes a pose into the script as a snapshot, new or changed."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from talkinghead.animation.keyframes import scaled, summed
+from talkinghead.errors import TalkingHeadError
+from talkinghead.script import tree
+from talkinghead.script.definitions import SnapshotDefinition, lexicon_name
+from talkinghead.script.source import Position
+from talkinghead.studio.changes import Change, added_after, form, removed, replaced
+from talkinghead.studio.edits.lines import new_definition
+from talkinghead.studio.posing import Sliders, pose_form, pose_forms, sliders_of, term_of
+from talkinghead.studio.skeleton import Skeleton
+
+
+class SaveSnapshot(msgspec.Struct, tag="snapshot"):
+    name: str
+    pose: Sliders
+
+    def changes(self, skeleton: Skeleton) -> list[Change]:
+        name = lexicon_name(self.name)
+        if not re.fullmatch(r"[^\W\d]\w{0,59}", name):
+            raise TalkingHeadError("a snapshot's name is a word or a few, such as wry_smile")
+        old = own_snapshots(skeleton).get(name)
+        if old:
+            # A pose built on the snapshot itself takes in its parts.
+            pose = dict(self.pose)
+            own = scaled(sliders_of(old.poses), pose.pop(f"snapshot {name}", 0.0))
+            return reposed(old.poses, summed([own, pose]), _arrow(old))
+        if name in skeleton.library.snapshots:
+            raise TalkingHeadError(f"there is already a snapshot '{name}'; choose another name")
+        text = form(f"snapshot {name} =>", pose_forms(self.pose))
+        return [new_definition(skeleton, "snapshot", text)]
+
+
+def own_snapshots(skeleton: Skeleton) -> dict[str, SnapshotDefinition]:
+    """Return those that the script's own text defines."""
+    return {d.name: d for d in skeleton.definitions if isinstance(d, SnapshotDefinition)}
+
+
+def reposed(old: Sequence[tree.Pose], pose: Mapping[str, float], head: Position) -> list[Change]:
+    """Turn the parts after `head` into a pose, touching only those that differ."""
+    waiting = {term: value for term, value in pose.items() if round(value, 3)}
+    changes = []
+    for part in old:
+        value = waiting.pop(term_of(part), None)
+        if value is None:
+            changes.append(removed(part.position))
+        elif round(value - part.intensity.mean, 3):
+            changes.append(replaced(part.position, pose_form(term_of(part), value)))
+    if waiting:
+        changes.append(added_after(old[-1].position if old else head, pose_forms(waiting)))
+    return changes
+
+
+def _arrow(snapshot: SnapshotDefinition) -> Position:
+    arrows = re.finditer(r'"[^"]*"|(=>|⇒)', snapshot.position.plain)
+    return snapshot.position.part(*next(found for found in arrows if found[1]).span())

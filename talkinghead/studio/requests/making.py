@@ -1,0 +1,96 @@
+"""Exports, each in a process of its own, and the following and cancelling of jobs."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from talkinghead import api
+from talkinghead.errors import TalkingHeadError
+from talkinghead.export.formats import FORMATS, NUMBERED
+from talkinghead.options import Captions, Options, Quality
+from talkinghead.progress import Progress
+from talkinghead.script.load import parse_script
+from talkinghead.studio.folder import script_stem
+from talkinghead.studio.requests import Request
+from talkinghead.studio.state import Studio
+from talkinghead.studio.worker import Worker
+
+EXPORTS = "exports"
+
+
+class Export(Request):
+    """Write the text as it stands to a new file in `exports/`."""
+
+    name: str
+    text: str
+    suffix: str
+    size: tuple[int, int] = Options.size
+    fps: float = Options.fps
+    quality: Quality = Options.quality
+    captions: Captions = Options.captions
+    labels: bool = False
+    transparent: bool = False
+
+    def answer(self, studio: Studio) -> dict[str, Any]:
+        if self.suffix not in (format_.suffix for format_ in FORMATS):
+            raise TalkingHeadError(f"unknown format '{self.suffix}'")
+        options, root = Options(**self._settings()), studio.folder.root
+        numbered = self.suffix == NUMBERED.suffix
+        stem = script_stem(self.name) + ("-frames" if numbered else "")
+
+        def export(progress: Progress) -> dict[str, Any]:
+            with studio.folder.reserved(EXPORTS, stem, "" if numbered else self.suffix) as product:
+                output = product / self.suffix if numbered else product
+                apart(_render, self.text, self.name, root, output, options, progress=progress)
+            command = self._command(studio.folder.relative(output))
+            return {**offered(studio, product), "command": command}
+
+        return studio.jobs.start(export)
+
+    def _settings(self) -> dict[str, Any]:
+        settings = {n: getattr(self, n) for n in ("size", "fps", "quality", "captions", "labels")}
+        return settings | {"background": "transparent" if self.transparent else None}
+
+    def _command(self, output: str) -> str:
+        """Return the command that makes the same file from the saved script."""
+        words = ["talkinghead", "render", self.name, "-o", output]
+        for name, value in self._settings().items():
+            if value != getattr(Options, name):
+                text = "x".join(map(str, value)) if name == "size" else str(value)
+                words += [f"--{name}"] if value is True else [f"--{name}", text.removesuffix(".0")]
+        return shlex.join(words)
+
+
+class Follow(Request):
+    job: int
+
+    def answer(self, studio: Studio) -> dict[str, Any]:
+        return studio.jobs.find(self.job).news()
+
+
+class Cancel(Request):
+    job: int
+
+    def answer(self, studio: Studio) -> None:
+        studio.jobs.find(self.job).cancel()
+
+
+def apart(function: Callable[..., Any], *arguments: Any, progress: Progress) -> Any:
+    """Call a function in a new process, which yields the cores to whatever the page is doing."""
+    with Worker(background=True) as worker:
+        return worker.call(function, *arguments, progress=progress)
+
+
+def offered(studio: Studio, product: Path) -> dict[str, Any]:
+    """Let the page download a file that has been made, and describe it."""
+    name = studio.folder.relative(product)
+    studio.products.add(name)
+    return {"file": name, "bytes": product.stat().st_size if product.is_file() else None}
+
+
+def _render(
+    text: str, name: str, folder: Path, output: Path, options: Options, *, progress: Progress
+) -> None:
+    script = parse_script(text, name=name, folder=folder, root=folder)
+    api.render_script(script, output, options, progress=progress)

@@ -1,0 +1,87 @@
+"""Pictures of poses, portraits and the frames of takes."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.options import Options, Shading
+from talkinghead.render.film import Film
+from talkinghead.script.casting import people
+from talkinghead.script.model import CastMember
+from talkinghead.studio.edits.keys import Index, Seconds, motion_at
+from talkinghead.studio.painting import paint, paint_and_keep
+from talkinghead.studio.posing import Sliders, channels_of, sliders_at
+from talkinghead.studio.requests import Request
+from talkinghead.studio.state import Studio
+from talkinghead.tracks import ActorTrack, Channels, Shot, Tracks
+
+PORTRAIT_SIZE = (240, 240)
+Side = Annotated[int, msgspec.Meta(ge=16, le=2048)]
+
+
+class View(Request, kw_only=True):
+    size: tuple[Side, Side]
+    shading: Shading = "smooth"
+    muscles: bool = False
+
+    def options(self, shot: str | None = None) -> Options:
+        return Options(shading=self.shading, shot=shot)
+
+
+class DrawPose(View):
+    script: int
+    actor: str
+    pose: Sliders
+    shot: str = "close"
+    azimuth_deg: Annotated[float, msgspec.Meta(ge=-180, le=180)] = 0.0
+
+    def answer(self, studio: Studio) -> bytes:
+        skeleton, options = studio.skeletons[self.script], self.options(self.shot)
+        member = member_of(skeleton.silent.cast, self.actor)
+        shot = Shot(str(options.shot), (member.name,), 0.0, self.azimuth_deg)
+        film = _held(member, channels_of(self.pose, skeleton), shot, self.size)
+        return studio.painter.call(paint, film, options)
+
+
+class DrawPortrait(Request):
+    """Of one of a script's cast, or with no script of a built-in person."""
+
+    actor: str
+    script: int | None = None
+
+    def answer(self, studio: Studio) -> bytes:
+        cast = people() if self.script is None else studio.skeletons[self.script].silent.cast
+        member = member_of(cast, self.actor)
+        film = _held(member, {}, Shot("close", (member.name,), 0.0), PORTRAIT_SIZE)
+        return studio.portraitist.call(paint_and_keep, film, Options())
+
+
+class DrawFrame(View):
+    take: int
+    frame: Index
+
+    def answer(self, studio: Studio) -> bytes:
+        film = studio.takes[self.take].frame(self.frame, self.size)
+        return studio.painter.call(paint, film, self.options())
+
+
+class PoseBetweenKeys(Request):
+    script: int
+    motion: Index
+    time_s: Seconds
+
+    def answer(self, studio: Studio) -> dict[str, Any]:
+        return sliders_at(motion_at(studio.skeletons[self.script], self.motion).keys, self.time_s)
+
+
+def member_of(cast: Mapping[str, CastMember], actor: str) -> CastMember:
+    if actor not in cast:
+        raise TalkingHeadError(f"{actor} is not in the cast")
+    return cast[actor]
+
+
+def _held(member: CastMember, channels: Channels, shot: Shot, size: tuple[int, int]) -> Film:
+    actors = {member.name: ActorTrack(member.face, channels)}
+    return Film(Tracks(Options().fps, 1, actors, (shot,)), size)

@@ -1,0 +1,110 @@
+"""The studio's addresses, all of them under its token."""
+
+import mimetypes
+from pathlib import Path
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.requests import Request as Http
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.resources import data_folder
+from talkinghead.studio import uploads
+from talkinghead.studio.document import MAX_DRAFT_BYTES, ChangedOnDiskError
+from talkinghead.studio.recent import ForgottenError
+from talkinghead.studio.requests import Request, documents, making, pictures, playing, writing
+from talkinghead.studio.state import Studio
+from talkinghead.studio.worker import explain
+
+REQUESTS: dict[str, type[Request]] = {
+    "open": documents.Open,
+    "scripts": documents.ListScripts,
+    "revision": documents.Revision,
+    "save": documents.Save,
+    "draft": documents.KeepDraft,
+    "vocabulary": writing.Vocabulary,
+    "check": writing.Check,
+    "outline": writing.Outline,
+    "change": writing.Change,
+    "pose": pictures.DrawPose,
+    "portrait": pictures.DrawPortrait,
+    "frame": pictures.DrawFrame,
+    "between": pictures.PoseBetweenKeys,
+    "play-scene": playing.PlayScene,
+    "play-line": playing.PlayLine,
+    "play-motion": playing.PlayMotion,
+    "audition": playing.Audition,
+    "warm": playing.WarmVoices,
+    "lanes": playing.Lanes,
+    "export": making.Export,
+    "follow": making.Follow,
+    "cancel": making.Cancel,
+}
+"""Each is posted, as JSON, to `api/NAME`."""
+
+_STATUSES = {ChangedOnDiskError: 409, ForgottenError: 410}
+_PAGE = Path(__file__).with_name("page")
+
+
+def application(studio: Studio, token: str) -> Starlette:
+    editor = data_folder("baked") / "editor"
+    if not editor.is_dir():
+        raise TalkingHeadError("the studio's editor is not built; run `make install`")
+    mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say otherwise.
+    routes = [
+        Route("/api/{name}", _answer, methods=["POST"], max_body_size=MAX_DRAFT_BYTES),
+        Route("/upload", _upload, methods=["POST"], max_body_size=uploads.MAX_UPLOAD_BYTES),
+        Route("/sound/{take:int}", _sound),
+        Route("/made/{name:path}", _product),
+        Mount("/editor", StaticFiles(directory=editor)),
+        Mount("/", StaticFiles(directory=_PAGE, html=True)),
+    ]
+    refusals = (TalkingHeadError, OSError, ClientDisconnect)
+    app = Starlette(
+        routes=[Mount(f"/{token}", routes=routes)],
+        exception_handlers=dict.fromkeys(refusals, _refuse),
+    )
+    app.state.studio = studio
+    return app
+
+
+async def _answer(http: Http) -> Response:
+    kind = REQUESTS.get(http.path_params["name"])
+    if kind is None:
+        raise HTTPException(404)
+    try:
+        request = msgspec.json.decode(await http.body(), type=kind)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise TalkingHeadError(f"the request is not understood: {error}") from error
+    answer = await run_in_threadpool(request.answer, http.app.state.studio)
+    if isinstance(answer, bytes):
+        return Response(answer, media_type="image/jpeg")
+    return Response(msgspec.json.encode(answer), media_type="application/json")
+
+
+async def _upload(http: Http) -> Response:
+    name = http.query_params.get("name", "")
+    return JSONResponse(await uploads.receive(http.app.state.studio.folder, name, http.stream()))
+
+
+def _sound(http: Http) -> Response:
+    take = http.app.state.studio.takes[http.path_params["take"]]
+    return FileResponse(take.sound, media_type="audio/wav")
+
+
+def _product(http: Http) -> Response:
+    studio, name = http.app.state.studio, http.path_params["name"]
+    if name not in studio.products or not (path := studio.folder.inside(name)).is_file():
+        raise HTTPException(404)
+    return FileResponse(path, filename=path.name)
+
+
+def _refuse(http: Http, error: Exception) -> Response:
+    message = "" if isinstance(error, ClientDisconnect) else explain(error)
+    return PlainTextResponse(message, _STATUSES.get(type(error), 400))

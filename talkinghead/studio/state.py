@@ -1,0 +1,55 @@
+"""What one running studio holds: its folder, its workers and the work that it has done."""
+
+import tempfile
+import threading
+from contextlib import ExitStack, suppress
+from functools import lru_cache
+from pathlib import Path
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.studio import painting
+from talkinghead.studio.document import Document
+from talkinghead.studio.folder import Folder
+from talkinghead.studio.jobs import Jobs
+from talkinghead.studio.recent import Recent
+from talkinghead.studio.skeleton import Skeleton
+from talkinghead.studio.takes import Take
+from talkinghead.studio.worker import Worker
+
+KEPT_SKELETONS = 8
+KEPT_TAKES = 6
+
+
+class Studio:
+    def __init__(self, folder: Folder, first_script: str) -> None:
+        self.folder, self.first_script = folder, first_script
+        self._opened = opened = ExitStack()
+        self.scratch = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="studio-")))
+        self.painter = opened.enter_context(Worker())
+        self.portraitist = opened.enter_context(Worker(background=True))
+        self.checker = opened.enter_context(Worker(background=True))
+        self.jobs = Jobs()
+        opened.callback(self.jobs.close)
+        self.skeletons = Recent[Skeleton](KEPT_SKELETONS)
+        self.takes = Recent[Take](KEPT_TAKES, discard=Take.discard)
+        self.products: set[str] = set()
+        """The files that it has made, from the folder: the only ones that it hands out."""
+        self.skeleton = lru_cache(maxsize=2)(self._skeleton)
+
+    def document(self, name: str) -> Document:
+        return Document(self.folder, name)
+
+    def warm_up(self) -> None:
+        """Start OpenGL while the browser opens."""
+
+        def start() -> None:
+            with suppress(TalkingHeadError):  # The first picture will tell of it.
+                self.painter.call(painting.start)
+
+        threading.Thread(target=start, daemon=True).start()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def _skeleton(self, text: str) -> Skeleton:
+        return Skeleton(text, "script", self.folder.root)

@@ -1,0 +1,46 @@
+"""Recordings and avatars that are dropped on the page, copied into the script's folder."""
+
+from collections.abc import AsyncIterator
+from pathlib import Path, PurePosixPath
+
+from starlette.concurrency import run_in_threadpool
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.files import explained, written_whole
+from talkinghead.sound.decode import open_recording
+from talkinghead.studio.folder import Folder
+
+MAX_UPLOAD_BYTES = 200_000_000
+SUBFOLDERS = {
+    "recordings": ".wav .mp3 .m4a .aac .flac .ogg .oga .opus .aif .aiff .caf .wma .amr .webm"
+    " .mp4 .mov .mkv",
+    "avatars": ".glb .vrm",
+}
+"""Where each kind of file goes."""
+
+
+async def receive(folder: Folder, name: str, chunks: AsyncIterator[bytes]) -> str:
+    """Keep a file under a name like its own, and return its path from the script."""
+    given = PurePosixPath(name.replace("\\", "/"))
+    suffix = given.suffix.lower()
+    subfolder = next((s for s, known in SUBFOLDERS.items() if suffix in known.split()), None)
+    if subfolder is None:
+        raise TalkingHeadError(
+            f"{given.name}: give a recording (WAV, MP3, M4A, FLAC, Ogg or a video)"
+            " or an avatar (.glb, .vrm)"
+        )
+    with folder.reserved(subfolder, given.stem, suffix) as path, explained(path):
+        path.parent.mkdir(exist_ok=True)
+        with written_whole(path) as scratch, scratch.open("wb") as file:
+            async for chunk in chunks:
+                file.write(chunk)
+        if subfolder == "recordings":
+            await run_in_threadpool(_check_recording, path, given.name)
+    return folder.relative(path)
+
+
+def _check_recording(path: Path, name: str) -> None:
+    try:
+        open_recording(path)
+    except TalkingHeadError as error:
+        raise TalkingHeadError(str(error).replace(str(path), name)) from error

@@ -1,0 +1,135 @@
+"""The names that the page offers, from the lexicon and from the script."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from talkinghead.animation.mouth import posture_names
+from talkinghead.channels import Action, action_of, actions
+from talkinghead.export.formats import FORMATS
+from talkinghead.options import Layout
+from talkinghead.resources import lexicon_table
+from talkinghead.script.casting import people
+from talkinghead.script.definitions import SnapshotDefinition
+from talkinghead.script.grammar import USAGES
+from talkinghead.script.library import built_in
+from talkinghead.script.load import load_lexicon
+from talkinghead.script.model import CastMember
+from talkinghead.script.scenes import CLEARED
+from talkinghead.script.traits import SCALES
+from talkinghead.script.tree import LOOK_DIRECTIONS
+from talkinghead.speech.synthesis.catalogue import voices
+from talkinghead.studio.edits.cast import casts_of, option_key
+from talkinghead.studio.edits.keys import Motion, motions
+from talkinghead.studio.edits.snapshots import own_snapshots
+from talkinghead.studio.posing import sliders_of
+from talkinghead.studio.skeleton import Skeleton
+
+UNSEEN_GROUPS = ("manner", "throat")
+"""Their channels move nothing on a face."""
+_UNIT = re.compile(r"a[ud]\d+")
+_FEATURE_FIELDS = ("kind", "range", "choices", "names", "help")
+
+
+@cache
+def built_in_names() -> dict[str, Any]:
+    """Return what is the same for every script."""
+    features = lexicon_table("conformation").items()
+    return {
+        "forms": USAGES,
+        "sliders": [_slider(a) for a in actions().values() if a.group not in UNSEEN_GROUPS]
+        + _unit_sliders(),
+        "directions": [
+            *lexicon_table("directions")["pauses"],
+            *lexicon_table("directions")["rates"],
+        ],
+        "looks": LOOK_DIRECTIONS,
+        "shots": _helps("shots"),
+        "scene": dict.fromkeys(CLEARED, ())
+        | {
+            "background": [*lexicon_table("backdrops"), "transparent"],
+            "lighting": [*lexicon_table("lighting")],
+            "layout": get_args(Layout),
+        },
+        "features": {k: {f: e[f] for f in _FEATURE_FIELDS if f in e} for k, e in features},
+        "scales": SCALES,
+        "people": [_member(person) for person in people().values()],
+        "voices": [
+            {"name": v.name, "sex": v.sex, "age": v.age, "help": v.description}
+            for v in voices().values()
+        ],
+        "formats": [{"suffix": f.suffix, "help": f.help, "draws": f.draws} for f in FORMATS],
+    }
+
+
+def script_names(skeleton: Skeleton) -> dict[str, Any]:
+    """Return a script's cast, its lexicon, and what the page may edit in it."""
+    script, own = skeleton.silent, own_snapshots(skeleton)
+    return {
+        "cast": [
+            _member(member) | {"set": _keys_set(name, skeleton)}
+            for name, member in script.cast.items()
+        ],
+        "emotions": {
+            name: f"like {emotion.alias_of}" if emotion.alias_of else emotion.help
+            for name, emotion in script.lexicon.emotions.items()
+        },
+        "expressions": [
+            name
+            for name in script.lexicon.snapshots
+            if not (_UNIT.fullmatch(name) or name in (*own, *posture_names(), "neutral"))
+        ],
+        "postures": list(posture_names()),
+        "snapshots": {name: sliders_of(form.poses) for name, form in own.items()},
+        "motions": [_motion(motion) for motion in motions(skeleton)],
+    }
+
+
+def _slider(action: Action) -> dict[str, Any]:
+    kind = "muscle" if action.group == "muscle" else "action"
+    name = action.name.removeprefix("muscle.")
+    about = {"group": action.group, "help": action.help, "low": action.low, "sided": action.sided}
+    return {"term": f"{kind} {name}", "label": name, **about}
+
+
+def _unit_sliders() -> list[dict[str, Any]]:
+    """Each action unit is described by the comment above its definition."""
+    snapshots, sliders = load_lexicon().snapshots, []
+    for form in built_in():
+        if isinstance(form, SnapshotDefinition) and _UNIT.fullmatch(form.name):
+            above = form.position.source.line(form.position.line - 1).written
+            meaning = above.removeprefix("# ") if above.startswith("# ") else ""
+            sided = any(action_of(channel) != channel for channel in snapshots[form.name])
+            about = {"group": "unit", "help": meaning, "low": 0, "sided": sided}
+            label = f"{form.name.upper()} {meaning}".strip()
+            sliders.append({"term": f"action {form.name}", "label": label, **about})
+    return sliders
+
+
+def _helps(table: str) -> dict[str, str]:
+    return {name: entry.get("help", "") for name, entry in lexicon_table(table).items()}
+
+
+def _member(member: CastMember) -> dict[str, Any]:
+    face = member.face
+    return {
+        "name": member.name,
+        "person": member.person,
+        "face": {"file": Path(str(face["file"])).name} if "file" in face else dict(face),
+        "voice": Path(member.voice).name,
+    }
+
+
+def _keys_set(actor: str, skeleton: Skeleton) -> list[str]:
+    return [option_key(o) for form in casts_of(actor, skeleton) for o in form.options.values()]
+
+
+def _motion(motion: Motion) -> dict[str, Any]:
+    keys = zip(motion.times_s, motion.keys.keys, strict=True)
+    return {
+        "actor": motion.actor,
+        "line": motion.keys.position.line,
+        "ease": motion.keys.ease,
+        "keys": [{"time_s": time_s, "pose": sliders_of(key.poses)} for time_s, key in keys],
+    }
