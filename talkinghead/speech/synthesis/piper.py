@@ -20,7 +20,7 @@ from talkinghead.speech.synthesis.store import ModelFiles, install, model_files
 
 FRAME_SAMPLES = 256
 _MOST_DURATION_NOISE = 0.4
-"""Piper's usual 0.8 now and then swallows a phone, to the ear and to the eye."""
+"""Half of Piper's usual 0.8, for a pace as even as that of ljspeech, which asks for 0.33."""
 _MOST_THREADS = 4
 _CHUNK_FRAMES = 768
 _CONTEXT_FRAMES = 48
