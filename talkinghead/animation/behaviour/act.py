@@ -52,6 +52,7 @@ def behave(
         breathe(beat, motion, scales.breath)
         face.punctuate(beat, motion, scales.brows)
         face.rest(beat, resting, moods, scales.brows)
+        face.react(beat, resting, scales.mirror)
         face.mirror(beat, resting, moods, scales.mirror)
     calm = 1 - cosine(_feeling(own) / PLAIN_FEELING)
     for channel, curve in resting.curves.items():

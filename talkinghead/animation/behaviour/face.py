@@ -64,6 +64,18 @@ def punctuate(beat: Beat, canvas: Canvas, scale: float) -> None:
             lift(rules.question if phrase.mark == "?" else rules.exclamation, start_s, shape_s)
 
 
+def react(beat: Beat, canvas: Canvas, scale: float) -> None:
+    """Lift a listener's brows a little at some emphases and exclamations."""
+    if beat.speaking:
+        return
+    rules, random = habits("mirror"), beat.random("react")
+    times_s = [accent.time_s for accent in beat.phrasing.accents if accent.kind == "emphasis"]
+    times_s += [phrase.end_s - 0.3 for phrase in beat.phrases if phrase.mark == "!"]
+    for start_s in (time_s + rules.delay_s for time_s in times_s):
+        if random.random() < rules.brow_chance and 0 < start_s < beat.length_s:
+            beat.pulse(canvas, {"raise_eyebrow": scale * rules.brow}, start_s, (0.3, 0.2, 0.6))
+
+
 def mirror(beat: Beat, canvas: Canvas, moods: Mapping[str, Canvas], scale: float) -> None:
     """Show a little of the speaker's emotion on a listener, a moment later."""
     rules = habits("mirror")

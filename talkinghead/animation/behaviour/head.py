@@ -44,8 +44,14 @@ def nod(beat: Beat, canvas: Canvas, scale: float) -> None:
         return
     rules, random = habits("head"), beat.random("nods")
     beat.hold(canvas, "nod_head", scale * _ride_the_voice(beat) / degrees("nod_head"))
+    last_s = -rules.accent_rest_s
     for accent in beat.phrasing.accents:
-        _mark(beat, canvas, accent, scale * liveliness(beat, accent.time_s), random)
+        # A head that nods on accent after accent bobbles.
+        rested = accent.time_s - last_s >= rules.accent_rest_s
+        chance = rules.accent_chance if rested else rules.repeat_chance
+        if accent.kind != "plain" or random.random() < chance:
+            _mark(beat, canvas, accent, scale * liveliness(beat, accent.time_s), random)
+            last_s = accent.time_s
     for phrase in (phrase for phrase in beat.phrases if phrase.mark == "?"):
         up_deg, turn_deg, roll_deg = rules.question_deg
         angles_deg = (
@@ -92,19 +98,15 @@ def _ride_the_voice(beat: Beat) -> Floats:
 
 
 def _mark(beat: Beat, canvas: Canvas, accent: Accent, scale: float, random: Random) -> None:
-    rules, chance = habits("head"), random.random()
-    if accent.kind == "denial" and chance < rules.denial_chance:
+    rules = habits("head")
+    if accent.kind == "denial" and random.random() < rules.denial_chance:
         swing = scale * rules.denial_deg * random.choice((-1, 1)) / degrees("turn_head")
         for index, share in enumerate((0.8, -1.0, 0.5)):
             start_s = accent.time_s - 0.25 + 0.21 * index
             beat.pulse(canvas, {"turn_head": swing * share}, start_s, (0.21, 0.0, 0.3))
         return
-    if accent.kind in ("emphasis", "assent"):
-        size_deg = rules.emphasis_deg
-    elif chance < rules.accent_chance:
-        size_deg = random.uniform(*rules.accent_deg)
-    else:
-        return
+    strong = accent.kind in ("emphasis", "assent")
+    size_deg = rules.emphasis_deg if strong else random.uniform(*rules.accent_deg)
     turn, roll = (random.uniform(-1, 1) * rules.accent_sideways for _ in range(2))
     rise_s, fall_s = random.uniform(0.2, 0.28), random.uniform(0.45, 0.75)
     # The head lifts a little before it comes down on the vowel.

@@ -12,8 +12,10 @@ from talkinghead.script.tree import ChannelValues, Say
 from talkinghead.speech.synthesis.delivery import Delivery
 from talkinghead.utterance import Prosody, Utterance, Word
 
-ESTIMATED_PHONE_S = 0.075
-"""A little quicker than any voice, so that an estimate past the limit is truly past it."""
+# What the default voices take when they read most quickly.
+ESTIMATED_PHONE_S = 0.087
+ESTIMATED_PAUSES_S = {",": 0.16, ";": 0.28, ":": 0.28, ".": 0.4, "?": 0.4, "!": 0.4}
+ESTIMATED_MARGINS_S = 0.18
 
 
 @dataclass(frozen=True)
@@ -65,16 +67,17 @@ class Understudy:
     """Estimates each line's length from its phones, and makes no sound."""
 
     def speak(self, request: Request, duration_s: float | None = None) -> Take:
-        say, time_s, words = request.say, 0.0, []
+        say, time_s, pause_s, words = request.say, ESTIMATED_MARGINS_S, 0.0, []
         for word, delivery in zip(say.words, request.deliveries, strict=True):
-            start_s = time_s + delivery.pause_before_s
+            start_s = time_s + delivery.pause_before_s + pause_s / delivery.rate
+            pause_s = ESTIMATED_PAUSES_S.get(word.punctuation, 0.0)
             time_s = start_s + len(word.phones or word.text) * ESTIMATED_PHONE_S / delivery.rate
             words.append(Word(word.text, start_s, time_s))
         if say.audio:
             from talkinghead.sound.decode import open_recording
 
             duration_s = open_recording(say.audio).duration_s
-        if duration_s is not None and time_s:
+        if duration_s is not None:
             fit = duration_s / time_s
             words = [Word(word.text, word.start_s * fit, word.end_s * fit) for word in words]
         nothing = cast(Floats, ())
