@@ -13,6 +13,8 @@ from talkinghead.render.pictures import read_picture
 from talkinghead.sound.decode import open_recording
 from talkinghead.tracks import Scene
 
+TEACHING_LIGHT = "even"
+
 
 def dress(performance: Performance, options: Options) -> Performance:
     """Return the performance in the set that the options ask for, with its music mixed in."""
@@ -58,12 +60,13 @@ def _overridden(scene: Scene, options: Options) -> Scene:
     def file(option: str | None, otherwise: str | None) -> str | None:
         return str(as_paths(option)[0].absolute()) if option else otherwise
 
+    is_evened = options.view and scene.lighting == Scene().lighting
     return replace(
         scene,
         background=resolve_background(options.background)
         if options.background
         else scene.background,
-        lighting=options.lighting or scene.lighting,
+        lighting=options.lighting or (TEACHING_LIGHT if is_evened else scene.lighting),
         layout=options.layout or scene.layout,
         slide=file(options.slide, scene.slide),
         logo=file(options.logo, scene.logo),

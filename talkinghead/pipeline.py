@@ -14,6 +14,7 @@ from talkinghead.export.job import Job
 from talkinghead.export.outputs import write_outputs
 from talkinghead.options import Options
 from talkinghead.performance import Performance
+from talkinghead.practice import for_practice
 from talkinghead.progress import Progress
 from talkinghead.render.workshop import Workshop
 from talkinghead.tracks import FaceSettings
@@ -46,7 +47,7 @@ def produce(
             )
         else:
             performance = perform(progress)
-        performance = dress(performance, options)
+        performance = for_practice(dress(performance, options), options)
         check_outputs(outputs, [*performance.sources, *set_files(performance)], options.size)
         check_set(options, performance.tracks.scenes)
         frames_between(performance.tracks, options.from_s, options.to_s)

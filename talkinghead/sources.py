@@ -57,7 +57,7 @@ def stored(path: Path, audio: Path | None, options: Options) -> Performance:
 
 
 def _refuse_direction(path: Path, options: Options) -> None:
-    for option in ("voice", "emotion", "rate"):
+    for option in ("voice", "emotion", "rate", "articulation", "idle"):
         if getattr(options, option) != getattr(Options(), option):
             raise TalkingHeadError(
                 f"{path}: stored tracks are already acted; render the script to change {option}"

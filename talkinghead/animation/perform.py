@@ -1,6 +1,7 @@
 """A script to Tracks, in five passes: schedule, stage, sample, behave and mix."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from talkinghead.animation.behaviour.act import behave
 from talkinghead.animation.clock import Clock
@@ -38,7 +39,7 @@ def animate(
     progress: Progress,
 ) -> Tracks:
     """Turn a timeline into Tracks. Mouths follow `voiced`: its speeches, or longer runs of them."""
-    clock = Clock(options.fps)
+    clock, script = Clock(options.fps), _scaled(script, options)
     frame_count = max(clock.frame(timeline.duration_s), 1)
     staging = stage(timeline, script.cast, options, frame_count / clock.fps)
     scripted = {
@@ -61,3 +62,14 @@ def animate(
     progress("acting", frame_count, frame_count)
     lines = tuple(timeline.lines)
     return Tracks(clock.fps, frame_count, actors, staging.shots, lines, staging.scenes)
+
+
+def _scaled(script: Script, options: Options) -> Script:
+    """Apply the options' articulation and idle to the whole cast. A calm face still blinks."""
+    scales = dict.fromkeys(("gaze", "nods", "brows", "sway", "mirror"), options.idle_scale)
+    scales["articulation"] = options.articulation
+    cast = {}
+    for name, member in script.cast.items():
+        scaled = {key: getattr(member.behaviour, key) * scale for key, scale in scales.items()}
+        cast[name] = replace(member, behaviour=replace(member.behaviour, **scaled))
+    return replace(script, cast=cast)

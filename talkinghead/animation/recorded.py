@@ -13,6 +13,7 @@ from talkinghead.animation.timeline import Motion, Speech, Timeline
 from talkinghead.options import Options
 from talkinghead.progress import Progress, no_progress
 from talkinghead.script.model import Script
+from talkinghead.sound.stretch import at_rate
 from talkinghead.tracks import Line, Tracks
 from talkinghead.utterance import Utterance, Word, excerpt, join
 
@@ -32,6 +33,9 @@ class RecordedPart:
     utterance: Utterance
     text: str = ""
     start_s: float = 0.0
+
+    def at_rate(self, rate: float) -> "RecordedPart":
+        return replace(self, utterance=at_rate(self.utterance, rate), start_s=self.start_s / rate)
 
 
 def perform_recording(

@@ -85,6 +85,7 @@ LISTS: dict[str, Callable[[Options], Iterable[Row]]] = {
     "actions": _actions,
     "features": partial(_table, "conformation"),
     "shots": partial(_table, "shots"),
+    "views": partial(_table, "views"),
     "backgrounds": partial(_table, "backdrops"),
     "lighting": partial(_table, "lighting"),
     "formats": _formats,

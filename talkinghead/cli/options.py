@@ -7,7 +7,7 @@ from dataclasses import fields
 from fractions import Fraction
 from functools import reduce
 
-from talkinghead.options import Options
+from talkinghead.options import ARTICULATIONS, Options
 
 NAMED_SIZES = {
     "360p": (640, 360),
@@ -87,6 +87,23 @@ def add_options(parser: argparse.ArgumentParser, *, excerpt: bool = True) -> Non
         add("--preston-blair", action="store_true", help="MBP, AI, FV and so on in .dat files")
         add("--cues-for", metavar="ACTOR", help="one actor's mouth (default: whoever speaks)")
 
+    add_teaching(parser)
+    add_running(parser)
+
+
+def add_teaching(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("teaching", argument_default=argparse.SUPPRESS).add_argument
+    add("--view", metavar="NAME[+NAME]", help="such as mouth, or front+cutaway: see 'list views'")
+    add("--cues", metavar="WHICH", help="any of voicing,nasality,airflow; or all")
+    add("--strip", metavar="spelling|ipa", help="show the word and the sound being said")
+    add("--articulation", type=articulation, metavar="HOW", help=", ".join(ARTICULATIONS))
+    add("--idle", type=share, metavar="R", help="the head's own motion (with a view, 25%%)")
+    add("--noise", metavar="speech|babble", help="steady speech-shaped noise, or a crowd")
+    add("--snr", dest="snr_db", type=float, metavar="DB", help="speech over noise (default 0)")
+    add("--silent", action="store_true", help="leave out all sound")
+
+
+def add_running(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("running", argument_default=argparse.SUPPRESS).add_argument
     add("--no-cache", dest="cache", action="store_false", help="speak and draw everything afresh")
     add("--jobs", type=int, metavar="N", help="processes that draw (default: as the cores allow)")
@@ -119,6 +136,12 @@ def frame_rate(text: str) -> float:
         return float(Fraction(text) if "/" in text else text)
     except (ValueError, ArithmeticError):
         raise argparse.ArgumentTypeError(f"'{text}' is not a number like 30 or 29.97") from None
+
+
+def articulation(text: str) -> float:
+    if text.isalpha() and text.lower() not in ARTICULATIONS:
+        raise argparse.ArgumentTypeError(f"'{text}' is not {', '.join(ARTICULATIONS)} or like 120%")
+    return ARTICULATIONS.get(text.lower()) or share(text)
 
 
 def share(text: str) -> float:

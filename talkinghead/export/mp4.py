@@ -6,15 +6,16 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
 from talkinghead import cache
 from talkinghead.export.job import Job
-from talkinghead.export.segments import encoder_identity, plan_segments
+from talkinghead.export.segments import encode_segment, encoder_identity, plan_segments
 from talkinghead.export.streams import encode_sound, sound_bit_rate
 from talkinghead.export.subtitles import caption_stream
-from talkinghead.export.workers import encode_all
+from talkinghead.export.workers import Task, encode_all
 from talkinghead.ffmpeg import local, run_ffmpeg
 from talkinghead.options import exact_fps
 from talkinghead.spool import Spool
@@ -61,7 +62,12 @@ def _video_stream(job: Job) -> Iterator[bytes]:
         if frames in keys:
             cache.store(_CACHE_KIND, keys[frames], data)
 
-    encode_all(job, [frames for frames in segments if frames not in places], keep)
+    def work(frames: range) -> partial[bytes]:
+        return partial(encode_segment, film.part(frames), job.options)
+
+    missing = [frames for frames in segments if frames not in places]
+    tasks = [Task(len(frames), partial(work, frames), partial(keep, frames)) for frames in missing]
+    encode_all(tasks, job.options, job.workshop, job.progress)
     return (spool.read(places[frames]) for frames in segments)
 
 

@@ -13,11 +13,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Self
 
-from talkinghead.export.job import Job
-from talkinghead.export.segments import encode_segment
+from talkinghead.options import Options
+from talkinghead.progress import Progress
 from talkinghead.render.workshop import Workshop
 
 MAX_PROCESSES = 8
@@ -27,49 +28,61 @@ PIXELS_TO_REPAY_A_START = 300 * 1280 * 720
 
 _PATIENCE_S = 2.0
 
-_Result = tuple[range, bytes | None]
-"""A segment and its stream, or None if the worker failed."""
+
+@dataclass(frozen=True)
+class Task:
+    """A short run of frames to draw and encode."""
+
+    frame_count: int
+    prepare: Callable[[], Callable[[Workshop, Callable[[], None]], bytes]]
+    """Returns the work, which can be pickled. That is given a workshop and a call for each frame."""
+    keep: Callable[[bytes], None]
+
+
+_Result = tuple[Task, bytes | None]
+"""A task and its stream, or None if the worker failed."""
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def encode_all(job: Job, segments: Sequence[range], keep: Callable[[range, bytes], None]) -> None:
-    """Encode the segments in any order, and hand each to `keep` on this thread."""
-    total, done, unfinished = sum(map(len, segments)), 0, len(segments)
-    waiting, results = deque(segments), SimpleQueue[_Result]()
+def encode_all(
+    tasks: Sequence[Task], options: Options, workshop: Workshop, progress: Progress
+) -> None:
+    """Do the tasks in any order, and hand each result to its `keep` on this thread."""
+    total, done, unfinished = sum(task.frame_count for task in tasks), 0, len(tasks)
+    waiting, results = deque(tasks), SimpleQueue[_Result]()
 
     def advance(frames: int = 1) -> None:
         nonlocal done
         done += frames
-        job.progress("drawing", done, total)
+        progress("drawing", done, total)
 
     with ExitStack() as workers:
-        for _ in range(min(_process_count(job, total), len(segments)) - 1):
-            workers.enter_context(_Worker(job, waiting, results))
+        for _ in range(min(_process_count(options, total), len(tasks)) - 1):
+            workers.enter_context(_Worker(options, waiting, results))
         while unfinished:
-            if results.empty() and (frames := next(_taken(waiting), None)):
-                part = job.whole_film.part(frames)
-                keep(frames, encode_segment(part, job.options, job.workshop, advance))
+            if results.empty() and (task := next(_taken(waiting), None)):
+                task.keep(task.prepare()(workshop, advance))
             else:
-                frames, data = results.get()
+                task, data = results.get()
                 if data is None:  # Done again here, it either works or fails with its cause.
-                    waiting.appendleft(frames)
+                    waiting.appendleft(task)
                     continue
-                keep(frames, data)
-                advance(len(frames))
+                task.keep(data)
+                advance(task.frame_count)
             unfinished -= 1
 
 
-def _process_count(job: Job, frame_count: int) -> int:
-    pixels = frame_count * job.options.size[0] * job.options.size[1]
+def _process_count(options: Options, frame_count: int) -> int:
+    pixels = frame_count * options.size[0] * options.size[1]
     repaid = 1 + pixels // PIXELS_TO_REPAY_A_START
-    return job.options.jobs or min(usable_cores(), MAX_PROCESSES, repaid)
+    return options.jobs or min(usable_cores(), MAX_PROCESSES, repaid)
 
 
-def _taken(waiting: deque[range]) -> Iterator[range]:
-    """Yield segments until none are left, while other threads do the same."""
+def _taken(waiting: deque[Task]) -> Iterator[Task]:
+    """Yield tasks until none are left, while other threads do the same."""
     with suppress(IndexError):
         while True:
             yield waiting.popleft()
@@ -78,7 +91,9 @@ def _taken(waiting: deque[range]) -> Iterator[range]:
 class _Worker:
     """A child process, and the thread that keeps it supplied."""
 
-    def __init__(self, job: Job, waiting: deque[range], results: SimpleQueue[_Result]) -> None:
+    def __init__(
+        self, options: Options, waiting: deque[Task], results: SimpleQueue[_Result]
+    ) -> None:
         search_path = os.pathsep.join(folder or os.curdir for folder in sys.path)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -87,7 +102,7 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             env={**os.environ, "PYTHONPATH": search_path, "OPENBLAS_NUM_THREADS": "1"},
         )
-        self._thread = threading.Thread(target=self._supply, args=(job, waiting, results))
+        self._thread = threading.Thread(target=self._supply, args=(options, waiting, results))
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -102,15 +117,17 @@ class _Worker:
         with suppress(OSError), self._process:  # Closes its pipes, and waits for it.
             pass
 
-    def _supply(self, job: Job, waiting: deque[range], results: SimpleQueue[_Result]) -> None:
+    def _supply(
+        self, options: Options, waiting: deque[Task], results: SimpleQueue[_Result]
+    ) -> None:
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            self._ask(job.options)  # It takes no work until it is ready.
-            for frames in _taken(waiting):
+            self._ask(options)  # It takes no work until it is ready.
+            for task in _taken(waiting):
                 data = None
                 try:
-                    data = self._ask(job.whole_film.part(frames))
+                    data = self._ask(task.prepare())
                 finally:
-                    results.put((frames, data))
+                    results.put((task, data))
 
     def _ask(self, request: object) -> bytes:
         assert self._process.stdin and self._process.stdout
@@ -130,7 +147,7 @@ def _serve() -> None:
         while True:
             pickle.dump(reply, replies)
             replies.flush()
-            reply = encode_segment(pickle.load(requests), options, workshop)
+            reply = pickle.load(requests)(workshop, lambda: None)
 
 
 if __name__ == "__main__":

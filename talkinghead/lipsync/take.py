@@ -3,10 +3,11 @@
 import logging
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from talkinghead.errors import TalkingHeadError
+from talkinghead.limits import MAX_DURATION_S
 from talkinghead.lipsync.transcript import Transcript
 from talkinghead.options import Options
 from talkinghead.performance import Performance
@@ -34,8 +35,6 @@ class Take:
         """Refuse what cannot be acted, before any slow work."""
         if not self.mix and not self.microphones:
             raise TalkingHeadError("there is no recording to act")
-        if options.rate != 1:
-            raise TalkingHeadError("a recording keeps its own speed, so rate does not apply to it")
         cast = self.transcript.script.cast
         named = {name.casefold() for name in self.microphones}
         if named and named != {name.casefold() for name in cast}:
@@ -53,7 +52,11 @@ def synced(take: Take, options: Options, progress: Progress) -> Performance:
 
     soundtrack, script = Soundtrack(), take.transcript.script
     for path in [take.mix] if take.mix else take.microphones.values():
-        soundtrack.add_recording(path)
+        soundtrack.add_recording(path, rate=options.rate)
+    if soundtrack.end_s > MAX_DURATION_S:
+        raise TalkingHeadError(
+            f"at this rate it runs past the limit of {MAX_DURATION_S / 3600:g} hours"
+        )
     for path in take.microphones.values():
         open_recording(path)
     for notice in script.notices:
@@ -61,6 +64,8 @@ def synced(take: Take, options: Options, progress: Progress) -> Performance:
             _log.warning("%s", notice)
 
     spoken = hear(take.mix, take.microphones, take.transcript, progress)
+    if options.rate != 1:
+        spoken = [replace(each, part=each.part.at_rate(options.rate)) for each in spoken]
     directions = directions_for(script, spoken, options) if take.transcript.directed else None
     # A whole last frame, so that none of the sound is cut.
     duration_s = math.ceil(soundtrack.end_s * options.fps - 1e-6) / options.fps

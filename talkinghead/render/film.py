@@ -21,6 +21,7 @@ from talkinghead.options import Options
 from talkinghead.render.backdrop import TRANSPARENT, is_picture
 from talkinghead.render.layout import MARGIN, Box, Set, build_set
 from talkinghead.render.overlay import Overlay, plate
+from talkinghead.render.teaching.panels import Teaching
 from talkinghead.tracks import ActorTrack, Scene, Shot, Tracks
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ class Film:
     """In order, and never overlapping."""
     labels: Literal["top", "bottom"] | None = None
     """Where actors' names go: burned captions need the bottom for themselves."""
+    teaching: Teaching | None = None
 
     @classmethod
     def of(cls, tracks: Tracks, options: Options) -> Film:
@@ -62,9 +64,10 @@ class Film:
             Caption(frame_at(cue.start_s, tracks.fps), frame_at(cue.end_s, tracks.fps), cue.rows)
             for cue in stacked(burned)
         )
+        film = cls(tracks, options.size, captions, teaching=Teaching.of(tracks, options))
         if not options.labels:
-            return cls(tracks, options.size, captions)
-        return cls(tracks, options.size, captions, "top" if captions else "bottom")
+            return film
+        return replace(film, labels="top" if captions or options.strip else "bottom")
 
     @property
     def has_alpha(self) -> bool:
@@ -81,15 +84,22 @@ class Film:
             Caption(max(start - first, 0), min(stop - first, count), rows)
             for start, stop, rows in self._captions_during(frames)
         )
-        return replace(
-            self, tracks=Tracks(fps, count, actors, shots, (), scenes), captions=captions
-        )
+        tracks = Tracks(fps, count, actors, shots, (), scenes)
+        teaching = self.teaching and self.teaching.part(frames)
+        return replace(self, tracks=tracks, captions=captions, teaching=teaching)
 
     def digest(self) -> str:
         """Return a digest of a `part`, with the contents of the files that it shows."""
         tracks, digest = self.tracks, hashlib.sha256()
         scenes = [(replace(scene, music=None), _stamps(scene)) for scene in tracks.scenes]
-        look = (self.size, self.captions, self.labels, tracks.fps, tracks.frame_count)
+        look = (
+            self.size,
+            self.captions,
+            self.labels,
+            self.teaching,
+            tracks.fps,
+            tracks.frame_count,
+        )
         digest.update(repr((look, tracks.shots, scenes)).encode())
         for name, actor in tracks.actors.items():
             avatar = "file" in actor.face and file_digest(Path(str(actor.face["file"])))
@@ -106,7 +116,10 @@ class Film:
             set_ = _set(replace(scene, start_s=0.0), self.size, _stamps(scene))
             for shot, part in stretches(tracks.shots, scene_frames, tracks.fps):
                 overlays = [*set_.overlays, *self._name_labels(shot, set_)]
-                drawn = stage.frames(tracks, part, set_.backdrop)
+                if self.teaching:
+                    drawn = self.teaching.frames(stage, tracks, shot, part, set_.backdrop)
+                else:
+                    drawn = stage.frames(tracks, part, set_.backdrop)
                 for frame, actors in zip(part, drawn, strict=True):
                     picture = set_.around(actors)
                     for overlay in overlays:

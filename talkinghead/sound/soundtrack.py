@@ -10,6 +10,7 @@ import numpy as np
 from talkinghead.arrays import Flags, Floats, Ints
 from talkinghead.sound.decode import BLOCK_SAMPLES, Recording, decode, open_recording
 from talkinghead.sound.music import music_bed
+from talkinghead.sound.stretch import stretched
 from talkinghead.spool import Spool
 
 _SILENT_RATE_HZ = 22050
@@ -45,11 +46,19 @@ class Soundtrack:
         read = partial(_spooled, self._spool, place, rate_hz)
         self._clips.append(_Clip(start_s, start_s + len(samples) / rate_hz, rate_hz, 1, read))
 
-    def add_recording(self, path: Path, start_s: float = 0.0) -> Recording:
-        """Add the whole of a file's sound, as it is."""
+    def add_recording(self, path: Path, start_s: float = 0.0, rate: float = 1.0) -> Recording:
+        """Add the whole of a file's sound: as it is, or at another speed but its own pitch."""
         recording = open_recording(path)
-        shape = start_s, start_s + recording.duration_s, recording.rate_hz, recording.channels
-        self._clips.append(_Clip(*shape, lambda hz: decode(recording.path, rate_hz=hz), recording))
+        length_s = recording.duration_s / rate
+
+        def read(rate_hz: int) -> Iterator[Floats]:
+            blocks = decode(recording.path, rate_hz=rate_hz)
+            return (
+                blocks if rate == 1 else stretched(blocks, rate_hz, rate, round(length_s * rate_hz))
+            )
+
+        shape = start_s, start_s + length_s, recording.rate_hz, recording.channels
+        self._clips.append(_Clip(*shape, read, recording))
         return recording
 
     def add_music(
@@ -61,6 +70,12 @@ class Soundtrack:
         bed = partial(music_bed, recording, end_s - start_s, spans_s)
         shape = start_s, end_s, recording.rate_hz, recording.channels
         self._clips.append(_Clip(*shape, bed, recording, is_music=True))
+
+    def remixed(self, blocks: Callable[[], Iterator[Floats]], end_s: float) -> "Soundtrack":
+        """Return a finished mix that is made from this one, at its rate and with its channels."""
+        mix, recording = Soundtrack(), next(iter(self.recordings), None)
+        mix._clips = [_Clip(0.0, end_s, self.rate_hz, self.channels, lambda _: blocks(), recording)]
+        return mix
 
     def without_music(self) -> "Soundtrack":
         """Return a new soundtrack that has all the other sounds."""

@@ -16,8 +16,9 @@ from talkinghead.progress import Progress
 from talkinghead.script.model import Script
 from talkinghead.script.source import Position
 from talkinghead.script.tree import Say, walk
-from talkinghead.sound.decode import decode, open_recording
+from talkinghead.sound.decode import open_recording
 from talkinghead.sound.soundtrack import Soundtrack
+from talkinghead.sound.stretch import at_rate
 from talkinghead.utterance import Utterance, Word
 
 REMEMBERED_TAKES = 8
@@ -49,12 +50,12 @@ class Performer:
 
     def play(self, take: Take, start_s: float, part_s: tuple[float, float] | None) -> None:
         if take.path and not part_s:
-            self._soundtrack.add_recording(take.path, start_s)
+            self._soundtrack.add_recording(take.path, start_s, self._options.rate)
             return
         samples, rate_hz = take.samples, take.rate_hz
         if take.path:
             rate_hz = open_recording(take.path).rate_hz
-            samples = _mono(take.path, rate_hz)
+            samples = _mono(take.path, self._options.rate)
         assert samples is not None
         if part_s:
             samples = _faded(samples[round(part_s[0] * rate_hz) : round(part_s[1] * rate_hz)])
@@ -84,7 +85,7 @@ class Performer:
             heard = listen(path, say.words or None, progress=self._progress)
             for note in heard.notes:
                 self.warn(say.position, f"{path.name}: {note}")
-            self._heard[path, say.text] = heard.utterance
+            self._heard[path, say.text] = at_rate(heard.utterance, self._options.rate)
         utterance = self._heard[path, say.text]
         return Take(replace(utterance, words=_emphasised(utterance.words, say)), path=path)
 
@@ -101,8 +102,10 @@ def _emphasised(words: Sequence[Word], say: Say) -> tuple[Word, ...]:
     return tuple(replace(word, emphasised=word.span in spans) for word in words)
 
 
-def _mono(path: Path, rate_hz: int) -> Floats:
-    return np.concatenate([block.mean(axis=1) for block in decode(path, rate_hz=rate_hz)])
+def _mono(path: Path, rate: float) -> Floats:
+    alone = Soundtrack()
+    alone.add_recording(path, rate=rate)
+    return np.concatenate([block.mean(axis=1) for block in alone.blocks(0, alone.end_s)])
 
 
 def _faded(samples: Floats, fade_samples: int = 64) -> Floats:

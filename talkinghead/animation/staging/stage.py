@@ -8,7 +8,7 @@ from itertools import pairwise
 from talkinghead.animation.clock import Clock
 from talkinghead.animation.staging.attention import Focus, Turn, attention, turns_of
 from talkinghead.animation.staging.blocking import Blocking
-from talkinghead.animation.staging.cutting import AUTO, Editor
+from talkinghead.animation.staging.cutting import AUTO, SINGLE, Editor
 from talkinghead.animation.tables import conventions, habits
 from talkinghead.animation.timeline import LookCue, SceneCue, ShotCue, Target, Timeline
 from talkinghead.options import Options
@@ -43,7 +43,7 @@ def stage(
     }
     narrow = options.size[0] / options.size[1] < conventions("cutting").narrow_aspect
     narrow |= bool(options.slide) or any(scene.slide for scene in scenes)
-    cues = [ShotCue(0.0, options.shot or AUTO)]
+    cues = [ShotCue(0.0, options.shot or (SINGLE if options.view else AUTO))]
     cues += [cue for cue in timeline.shots if clock.snap(cue.start_s) < duration_s]
     shots = Editor(blocking, turns, focuses, clock, narrow=narrow).cut(cues, duration_s)
     return Staging(blocking, turns, focuses, shots, scenes)

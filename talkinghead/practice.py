@@ -1,0 +1,64 @@
+"""The sound of a performance as it is wanted for practice: silent, or in noise."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+
+from talkinghead.arrays import Floats
+from talkinghead.cache import program_digest, remember
+from talkinghead.errors import TalkingHeadError
+from talkinghead.options import Options
+from talkinghead.performance import Performance
+from talkinghead.resources import lexicon_table
+from talkinghead.sound.noise import Loop, babble, speech_shaped, with_noise
+from talkinghead.sound.soundtrack import Soundtrack
+from talkinghead.tracks import Tracks
+
+NOISE_RATE_HZ = 22050
+
+
+def for_practice(performance: Performance, options: Options) -> Performance:
+    """Return the performance with the sound that the options ask for."""
+    played = (recording.path for recording in performance.soundtrack.recordings)
+    if options.silent or options.noise:
+        performance = replace(performance, sources=(*performance.sources, *played))
+    if options.silent:
+        return replace(performance, soundtrack=Soundtrack(), has_music=True)
+    if not options.noise:
+        return performance
+    tracks, speech = performance.tracks, performance.soundtrack
+    if not speech.end_s or not (spoken_s := spoken_spans_s(tracks)):
+        raise TalkingHeadError("noise is set against speech, and there is none to be heard")
+    snr_db = options.snr_db or 0.0
+    noisy = with_noise(speech, noise_loop(options.noise), snr_db, spoken_s, tracks.duration_s)
+    return replace(performance, soundtrack=noisy, has_music=True)
+
+
+def spoken_spans_s(tracks: Tracks) -> list[tuple[float, float]]:
+    return [(w.start_s, w.end_s) for a in tracks.actors.values() for w in a.words or a.phones]
+
+
+def noise_loop(kind: str) -> Loop:
+    """Return "babble", or steady noise with the same spectrum, which is "speech"."""
+    data = remember("noise", program_digest(), _babble_bytes)
+    crowd = Loop(np.load(io.BytesIO(data)), NOISE_RATE_HZ)
+    return crowd if kind == "babble" else speech_shaped(crowd)
+
+
+def _babble_bytes() -> bytes:
+    talkers = [_said(**talker) for talker in lexicon_table("babble")["talkers"]]
+    np.save(packed := io.BytesIO(), babble(talkers * 2, NOISE_RATE_HZ).samples)
+    return packed.getvalue()
+
+
+def _said(voice: str, text: str) -> Floats:
+    import soxr
+
+    from talkinghead.speech.synthesis.delivery import Delivery
+    from talkinghead.speech.synthesis.speak import synthesize
+    from talkinghead.speech.text.pronounce import pronounce
+
+    words = pronounce(text)
+    sound = synthesize(words, [Delivery()] * len(words), voice, seed=0)
+    return soxr.resample(sound.samples, sound.sample_rate, NOISE_RATE_HZ)

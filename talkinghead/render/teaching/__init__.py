@@ -1,0 +1,1 @@
+"""Teaching views: other framings, the midline cutaway, cues and the word strip."""

@@ -1,0 +1,138 @@
+"""Lays teaching views side by side, over the word strip and under the cues."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from talkinghead.arrays import Pixels
+from talkinghead.options import Options
+from talkinghead.render.layout import Box
+from talkinghead.render.teaching.strip import Reading, draw_strip, readings, strip_height
+from talkinghead.resources import lexicon_table
+from talkinghead.tracks import Shot, Tracks
+
+if TYPE_CHECKING:
+    from talkinghead.render.stage import Stage
+
+GUTTER = 0.006
+"""Between two panels, as a share of the picture's shorter side."""
+GUTTER_COLOUR = (23, 27, 33, 255)
+_KEPT_WALLS = 4
+
+_walls: list[tuple[Pixels, Box, Pixels]] = []
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """What a film shows for teaching. Its repr is part of the film's digest."""
+
+    views: tuple[str, ...]
+    """From `lexicon/views.toml`; with none, the film keeps its own shots."""
+    cues: tuple[str, ...]
+    strip: tuple[Reading, ...]
+    """Empty if there is no strip; otherwise the first starts at frame 0."""
+
+    @classmethod
+    def of(cls, tracks: Tracks, options: Options) -> Teaching | None:
+        if not (options.views or options.cue_names or options.strip):
+            return None
+        in_ipa = options.strip == "ipa"
+        strip = readings(tracks, in_ipa=in_ipa, size=options.size) if options.strip else ()
+        return cls(options.views, options.cue_names, strip)
+
+    def part(self, frames: range) -> Teaching:
+        """Return what these frames show, counted from the first of them."""
+        shown = self.strip[max(self._reading(frames.start), 0) : self._reading(frames.stop - 1) + 1]
+        moved = (r._replace(first_frame=max(r.first_frame - frames.start, 0)) for r in shown)
+        return replace(self, strip=tuple(moved))
+
+    def frames(
+        self, stage: Stage, tracks: Tracks, shot: Shot, frames: range, backdrop: Pixels
+    ) -> Iterator[Pixels]:
+        """Yield frames of one shot, as `Stage.frames` would."""
+        from talkinghead.render.teaching.cues import badges
+
+        height, width = backdrop.shape[:2]
+        top = height - (strip_height((width, height)) if self.strip else 0)
+        boxes = _boxes(width, top, len(self.views) or 1)
+        panels = [
+            self._panel(view, stage, tracks, shot, frames, _wall(backdrop, box))
+            for view, box in zip(self.views or [None], boxes, strict=True)
+        ]
+        for frame, *drawn in zip(frames, *panels, strict=True):
+            picture = _joined(drawn, boxes, backdrop.shape)
+            if self.strip:
+                _, *reading = self.strip[self._reading(frame)]
+                picture[top:] = draw_strip(*reading, (width, height - top))
+            if self.cues:
+                for badge in badges(self.cues, _levels(tracks, shot, frame), (width, height)):
+                    badge.draw_on(picture)
+            yield picture
+
+    def _panel(
+        self, name: str | None, stage: Stage, tracks: Tracks, shot: Shot, run: range, wall: Pixels
+    ) -> Iterator[Pixels]:
+        if name is None:
+            return stage.frames(tracks, run, wall)
+        view = lexicon_table("views")[name]
+        if "shot" not in view:
+            from talkinghead.render.teaching.cutaway import draw_cutaway
+
+            size = wall.shape[1], wall.shape[0]
+            return (draw_cutaway(_levels(tracks, shot, k), size, self.cues) for k in run)
+        framed = replace(tracks, shots=(replace(shot, kind=view["shot"], start_s=0.0),))
+        return stage.frames(framed, run, wall)
+
+    def _reading(self, frame: int) -> int:
+        return bisect_right(self.strip, frame, key=lambda reading: reading.first_frame) - 1
+
+
+def _levels(tracks: Tracks, shot: Shot, frame: int) -> dict[str, float]:
+    """Return the channels of whoever in the shot is speaking most."""
+    each = [
+        {name: float(curve[frame]) for name, curve in tracks.actors[actor].channels.items()}
+        for actor in shot.actors
+    ]
+    return max(each, key=lambda of: of.get("voicing", 0) + of.get("airflow", 0), default={})
+
+
+def _boxes(width: int, height: int, count: int) -> list[Box]:
+    """Side by side if the picture is wide, else one above the other."""
+    if count == 1:
+        return [Box(0, 0, width, height)]
+    gutter = max(round(GUTTER * min(width, height)), 1)
+    if width >= height:
+        half = (width - gutter) // 2
+        return [Box(0, 0, half, height), Box(width - half, 0, half, height)]
+    half = (height - gutter) // 2
+    return [Box(0, 0, width, half), Box(0, height - half, width, half)]
+
+
+def _wall(backdrop: Pixels, box: Box) -> Pixels:
+    """Return the middle of the backdrop, as the same object each time, which spares the Stage."""
+    if box.size == backdrop.shape[1::-1]:
+        return backdrop
+    box = Box(
+        (backdrop.shape[1] - box.width) // 2, (backdrop.shape[0] - box.height) // 2, *box.size
+    )
+    for whole, kept_box, wall in _walls:
+        if whole is backdrop and kept_box == box:
+            return wall
+    wall = backdrop[box.top : box.top + box.height, box.left : box.left + box.width].copy()
+    _walls[:] = [*_walls[1 - _KEPT_WALLS :], (backdrop, box, wall)]
+    return wall
+
+
+def _joined(panels: list[Pixels], boxes: list[Box], shape: tuple[int, ...]) -> Pixels:
+    if panels[0].shape == shape:
+        return panels[0]
+    picture = np.empty(shape, np.uint8)
+    picture.view(np.uint32)[:] = np.array(GUTTER_COLOUR, np.uint8).view(np.uint32)
+    for panel, box in zip(panels, boxes, strict=True):
+        picture[box.top : box.top + box.height, box.left : box.left + box.width] = panel
+    return picture
