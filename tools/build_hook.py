@@ -10,6 +10,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 BAKES = {
     "dictionary": "cmudict.tsv",
+    "words": "words.tsv",
     "editor": "editor/LICENSE",
     "head": "head.npz",
     "voice_detector": "voice_detector.onnx",

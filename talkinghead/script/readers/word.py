@@ -1,5 +1,7 @@
 """The text of a Word document."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -19,20 +21,27 @@ def word_text(path: Path) -> str:
     """Return the body as it reads with its tracked changes accepted, with paragraphs set apart."""
     from docx import Document
 
+    with office_file(path, "a Word document"):
+        body = Document(str(path)).element.body
+    paragraphs = body.xpath(f".//w:p[{_IN_FLOW}]")
+    return "".join(_paragraph(paragraph) for paragraph in paragraphs).rstrip()
+
+
+@contextmanager
+def office_file(path: Path, kind: str) -> Iterator[None]:
+    """Refuse a file that unpacks past the limits, and explain a failure to read it."""
     try:
         _check_size(path)
-        body = Document(str(path)).element.body
+        yield
     except TalkingHeadError:
         raise
     except OSError as error:
         raise TalkingHeadError(f"{path}: cannot read it: {error.strerror}") from error
     except Exception as error:  # zip, zlib, XML and package errors have no common class
         raise TalkingHeadError(
-            f"{path}: not a Word document, or one that is damaged or locked with a password; "
-            "save it again as .docx or plain text"
+            f"{path}: not {kind}, or one that is damaged or locked with a password; "
+            f"save it again as {path.suffix} or plain text"
         ) from error
-    paragraphs = body.xpath(f".//w:p[{_IN_FLOW}]")
-    return "".join(_paragraph(paragraph) for paragraph in paragraphs).rstrip()
 
 
 def _check_size(path: Path) -> None:
@@ -49,11 +58,16 @@ def _check_size(path: Path) -> None:
             raise TalkingHeadError(f"{path}: unpacks to more than the limit of {limit / 1e6:g} MB")
 
 
-def _paragraph(paragraph: Any) -> str:
-    text = "".join(
+def paragraph_text(paragraph: Any) -> str:
+    """Return the text of a `w:p` element, with its tracked changes accepted."""
+    return "".join(
         element.text or "" if _tag(element) == "t" else _CHARACTERS.get(_tag(element), "")
         for element in paragraph.xpath(f".//w:r[{_IN_FLOW}]/*")
     )
+
+
+def _paragraph(paragraph: Any) -> str:
+    text = paragraph_text(paragraph)
     name = text.strip().removesuffix(":")
     # A script laid out as a table has the speaker in the first of two columns.
     if looks_like_a_name(name) and paragraph.xpath(
