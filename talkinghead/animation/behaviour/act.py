@@ -22,8 +22,11 @@ from talkinghead.progress import Progress
 from talkinghead.script.model import CastMember
 
 FACE_GROUPS = ("mpa", "upper_face", "mouth", "muscle")
-PLAIN_FEELING = 0.45
+PLAIN_FEELING = 0.3
 """An emotion that moves any part of the face this far has displaced the resting face entirely."""
+HELD_BROWS = 0.5
+HELD_BROWS_GIVE_UP = 0.75
+"""Brows that an emotion moves by HELD_BROWS lose this share of their automatic motion."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,8 @@ def behave(
     for channel, curve in motion.curves.items():
         curve *= 1 - own.claims.get(claimed(channel))
         if "eyebrow" in channel:
-            # Brows that an emotion has already raised or knitted have less room to move.
-            curve *= 1 - 0.7 * np.minimum(np.abs(own.moods.get(channel)), 1.0)
+            held = np.maximum(np.abs(own.moods.get(channel)), own.moods.get("squeeze_eyebrow.left"))
+            curve *= 1 - HELD_BROWS_GIVE_UP * cosine(held / HELD_BROWS)
     _look(motion, gaze(member.name, beats, staging, frame_count, scales.gaze), own, scales.gaze)
     return Automatic(motion, blinks(beats, own.claims, scales.blinks))
 
