@@ -1,5 +1,7 @@
 """Runs imageio's ffmpeg, so that its failures become messages and it never outlives its job."""
 
+import errno
+import os
 import re
 import subprocess
 import tempfile
@@ -90,10 +92,10 @@ class Ffmpeg:
         self._log.seek(0)
         return self._log.read().decode(errors="replace")
 
-    def _failure(self) -> TalkingHeadError:
+    def _failure(self) -> Exception:
         status, log = self.wait(), self.log().strip()
         if "No space left" in log:
-            return TalkingHeadError("the disk is full; free some space and run again")
+            return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         cause = re.sub(r"\[[^]]* @ \w+\] *", "", log.splitlines()[0]) if log else f"status {status}"
         return TalkingHeadError(f"ffmpeg stopped before it had finished ({cause}); run again")
 

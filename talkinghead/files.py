@@ -4,14 +4,18 @@ import errno
 import hashlib
 import os
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from uuid import uuid4
 
 from talkinghead.errors import TalkingHeadError
 from talkinghead.limits import MAX_SCRIPT_BYTES
+
+_ABANDONED_S = 3600
+"""A run that is alive writes to its scratch file far more often than this."""
 
 
 def read_bytes(path: Path, *, limit_bytes: int = MAX_SCRIPT_BYTES) -> bytes:
@@ -60,6 +64,15 @@ def explained(path: Path) -> Iterator[None]:
         remedy = "free some space and run again" if full else "choose another place for it"
         cause = error.strerror or error
         raise TalkingHeadError(f"{path}: cannot write it: {cause}; {remedy}") from error
+
+
+@lru_cache(maxsize=256)
+def clear_leftovers(folder: Path) -> None:
+    """Delete the scratch files of runs that were killed. It looks once in each folder."""
+    for path in folder.glob(f".part-{'[0-9a-f]' * 12}.*"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_S:
+                path.unlink()
 
 
 def check_writable(path: Path) -> None:

@@ -3,6 +3,9 @@
 import tempfile
 import threading
 import weakref
+from pathlib import Path
+
+from talkinghead.files import explained
 
 
 class Spool:
@@ -15,7 +18,7 @@ class Spool:
 
     def append(self, data: bytes) -> range:
         """Keep some bytes, and return their place."""
-        with self._lock:
+        with self._lock, explained(Path(tempfile.gettempdir())):
             start, rest = self._file.seek(0, 2), memoryview(data)
             while rest:
                 rest = rest[self._file.write(rest) :]

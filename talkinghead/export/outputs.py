@@ -7,7 +7,7 @@ from pathlib import Path
 
 from talkinghead.export.formats import NUMBERED, format_of
 from talkinghead.export.job import Job
-from talkinghead.files import explained, written_whole
+from talkinghead.files import clear_leftovers, explained, written_whole
 
 
 def write_outputs(job: Job, outputs: Sequence[Path]) -> None:
@@ -17,6 +17,7 @@ def write_outputs(job: Job, outputs: Sequence[Path]) -> None:
         write = getattr(import_module(f"talkinghead.export.{module}"), function)
         with explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
+            clear_leftovers(path.absolute().parent)
             if format_ is NUMBERED:
                 write(job, path)
             else:

@@ -104,3 +104,13 @@ def test_work_shared_among_processes_gives_the_same_file(tracks, workshop, tmp_p
         workshop=workshop,
     )
     assert (tmp_path / "one.mp4").read_bytes() == (tmp_path / "two.mp4").read_bytes()
+
+
+def test_what_a_killed_run_left_is_cleared_but_a_live_runs_file_is_not(dialogue, tmp_path):
+    old, live, users = (".part-0123456789ab.mov", ".part-ba9876543210.mov", ".part-two.mov")
+    for name in (old, live, users):
+        (tmp_path / name).touch()
+    for name in (old, users):
+        os.utime(tmp_path / name, (0, 0))
+    write(dialogue, tmp_path / "a.srt")
+    assert {path.name for path in tmp_path.iterdir()} == {live, users, "a.srt"}
