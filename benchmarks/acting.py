@@ -14,6 +14,7 @@ import numpy as np
 
 from talkinghead.animation.clock import Clock
 from talkinghead.animation.perform import animate
+from talkinghead.animation.scheduling.performer import Performer
 from talkinghead.animation.scheduling.schedule import schedule
 from talkinghead.animation.timeline import Timeline
 from talkinghead.channels import action_of, degrees
@@ -55,6 +56,7 @@ def measure(tracks, timeline):
         }
         across = angle["turn_head"] + angle["move_horizontal_eye.left"]
         up = angle["move_vertical_eye.left"] - angle["nod_head"]
+        up -= track.channels["lean"] * degrees("lean")
         looking = np.hypot(across - np.median(across), up) < ON_PARTNER_DEG
         blinks = np.diff((track.channels["close_upper_eyelids.left"] == 1) * 1, prepend=0) > 0
         for role, during in (("speaking", talks), ("listening", ~talks)):
@@ -72,7 +74,7 @@ def measure(tracks, timeline):
 
 def main():
     script = load_script(Path(sys.argv[1]) if len(sys.argv) > 1 else DIALOGUE)
-    spoken = schedule(script, OPTIONS, Soundtrack(), no_progress)
+    spoken = schedule(script, OPTIONS, Performer(script, OPTIONS, Soundtrack(), no_progress))
     figures = {}
     for seed in range(SEEDS):
         timeline = repeated(spoken, 1, seed)
