@@ -6,6 +6,9 @@ from functools import cache
 from talkinghead.resources import lexicon_table
 
 SIDES = ("left", "right")
+CAPTURED = ("unit.", "fap.")
+"""The open sets that hold what a capture has beyond the declared channels, which may be less."""
+CAPTURED_LIMIT = 4.0
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,9 @@ def actions() -> dict[str, Action]:
 
 
 def channel_range(channel: str) -> tuple[float, float]:
-    """Return a channel's limits. Those of the open sets (`viseme.*`, `unit.*`) are 0 and 1."""
+    """Return a channel's limits. Those of `viseme.*` are 0 and 1."""
+    if channel.startswith(CAPTURED):
+        return -CAPTURED_LIMIT, CAPTURED_LIMIT
     action = actions().get(action_of(channel))
     return (action.low, action.high) if action else (0.0, 1.0)
 

@@ -1,4 +1,4 @@
-"""Scripts as the options would have them read. Nothing here loads a heavy library."""
+"""Scripts as the options would have them read. Only an avatar loads a heavy library."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,9 @@ from talkinghead.script.model import Choices, Script
 
 def file_script(path: Path, options: Options, *, quick: bool = False) -> Script:
     """Read a script of any kind. If `quick`, it is checked but cannot be performed."""
-    return load.load_script(path, use=options.use_paths, choices=_choices(options), quick=quick)
+    return _opened(
+        load.load_script(path, use=options.use_paths, choices=_choices(options), quick=quick)
+    )
 
 
 def parse(text: str, options: Options = Options(), *, folder: FilePath = ".") -> Script:
@@ -18,19 +20,33 @@ def parse(text: str, options: Options = Options(), *, folder: FilePath = ".") ->
 
     The options' face, voice, emotion and use are applied here.
     """
-    return load.parse_script(
-        text, folder=Path(folder), use=options.use_paths, choices=_choices(options)
+    return _opened(
+        load.parse_script(
+            text, folder=Path(folder), use=options.use_paths, choices=_choices(options)
+        )
     )
 
 
 def plain_script(text: str, options: Options) -> Script:
     """Read text in which every character is meant."""
-    return load.plain_script(text, use=options.use_paths, choices=_choices(options))
+    return _opened(load.plain_script(text, use=options.use_paths, choices=_choices(options)))
 
 
 def empty_script(options: Options, actors: Sequence[str] = ()) -> Script:
     """Return these actors, or else one, and the lexicon, with nothing to play."""
-    return load.silent_script(actors=actors, use=options.use_paths, choices=_choices(options))
+    return _opened(
+        load.silent_script(actors=actors, use=options.use_paths, choices=_choices(options))
+    )
+
+
+def _opened(script: Script) -> Script:
+    """Open the cast's avatars now, so that a bad one is refused before anything is spoken."""
+    for member in script.cast.values():
+        if "file" in member.face:
+            from talkinghead.face.load import check_face
+
+            check_face(member.face)
+    return script
 
 
 def _choices(options: Options) -> Choices:

@@ -58,8 +58,8 @@ def _laid_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
 
 def _actor(actor: ActorTrack, folder: Path) -> schema.StoredActor:
     face, place = dict(actor.face), actor.place
-    if "file" in face:
-        face["file"] = _relative(str(face["file"]), folder)
+    for key in face.keys() & {"file", "map"}:
+        face[key] = _relative(str(face[key]), folder)
     return schema.StoredActor(
         face,
         schema.StoredPlace(_rounded(place.x_mm), _rounded(place.z_mm), _rounded(place.yaw_deg)),

@@ -19,7 +19,7 @@ from talkinghead.tracks import ActorTrack, FaceSettings, Line, Place, Scene, Sho
 from talkinghead.utterance import Phone, Word
 
 MAX_TRACKS_BYTES = 1_000_000_000
-_OPEN_SETS = ("viseme.", "unit.")
+_OPEN_SETS = ("viseme.", "unit.", "fap.")
 _ACTOR_SPACING_MM = 440.0
 """For tracks that do not say where their actors stand."""
 
@@ -106,7 +106,7 @@ def _curve(channel: str, values: msgspec.Raw, frame_count: int) -> Floats:
 
 def _face(stored: FaceSettings, folder: Path) -> FaceSettings:
     if "file" in stored:
-        return {**stored, "file": _file(str(stored["file"]), folder)}
+        return {key: _file(str(stored[key]), folder) for key in ("file", "map") if key in stored}
     table = lexicon_table("conformation")
     for key, value in stored.items():
         if key not in table:

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from talkinghead.face.avatar.face import AvatarFace
+from talkinghead.face.avatar.source import AvatarSource
 from talkinghead.face.human.face import HumanFace
 from talkinghead.face.model import Face
 from talkinghead.limits import MAX_ACTORS
@@ -10,9 +12,25 @@ from talkinghead.tracks import FaceSettings
 
 def load_face(settings: FaceSettings) -> Face:
     """Return the face that the settings describe. It is built when first used, and kept."""
-    return _load(tuple(sorted(settings.items())))
+    if "file" in settings:
+        return _avatar(AvatarSource.of(settings))
+    return _built_in(tuple(sorted(settings.items())))
+
+
+def check_face(settings: FaceSettings) -> None:
+    """Refuse an avatar that cannot be shown speaking."""
+    if "file" in settings:
+        _ = load_face(settings).landmarks
+
+
+def face_stamp(settings: FaceSettings) -> tuple[str, ...]:
+    """Return what changes whenever a file that the face is made from does."""
+    return AvatarSource.of(settings).stamp if "file" in settings else ()
 
 
 @lru_cache(maxsize=MAX_ACTORS)
-def _load(settings: tuple[tuple[str, str | float], ...]) -> Face:
+def _built_in(settings: tuple[tuple[str, str | float], ...]) -> Face:
     return HumanFace(dict(settings))
+
+
+_avatar = lru_cache(maxsize=MAX_ACTORS)(AvatarFace)

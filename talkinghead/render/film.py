@@ -16,6 +16,7 @@ import numpy as np
 from talkinghead.arrays import Pixels
 from talkinghead.captions import ROW_CHARACTERS, cues, stacked
 from talkinghead.excerpt import changes_within, frame_at, stretches
+from talkinghead.face.load import face_stamp
 from talkinghead.files import file_digest
 from talkinghead.options import Options
 from talkinghead.render.backdrop import TRANSPARENT, is_picture
@@ -102,7 +103,7 @@ class Film:
         )
         digest.update(repr((look, tracks.shots, scenes)).encode())
         for name, actor in tracks.actors.items():
-            avatar = "file" in actor.face and file_digest(Path(str(actor.face["file"])))
+            avatar = face_stamp(actor.face)
             digest.update(repr((name, sorted(actor.face.items()), avatar, actor.place)).encode())
             for channel, curve in sorted(actor.channels.items()):
                 digest.update(channel.encode() + (curve + 0.0).tobytes())  # -0.0 becomes 0.0.

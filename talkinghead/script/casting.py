@@ -156,7 +156,8 @@ def _face_cost(role: _Role, person: CastMember, times_taken: int) -> float:
 
 def _face(role: _Role) -> dict[str, str | float]:
     if role.person is None:
-        return {"file": str(role.traits.file)}
+        files = {"file": role.traits.file, "map": role.traits.map}
+        return {key: str(path) for key, path in files.items() if path}
     face = dict(role.person.face)
     if role.age and _age_gap(role.age, float(face["age"])) > AGE_LEEWAY:
         face["age"] = role.age

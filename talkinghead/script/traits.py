@@ -28,6 +28,8 @@ class Traits:
     person: str = ""
     """The key of a built-in person."""
     file: Path | None = None
+    map: Path | None = None
+    """Which of the avatar's morph targets do what."""
     voice: str = ""
     shape: dict[str, str | float] = field(default_factory=dict)
     scales: dict[str, float] = field(default_factory=dict)
@@ -41,6 +43,8 @@ def read_traits(
         with findings.gathering(option.position):
             if option.key == "face":
                 _read_face(option, traits, people, references)
+            elif option.key == "map":
+                traits.map = references.find(option.value, option.position, "map")
             elif option.key == "voice":
                 traits.voice = _voice(option, references)
             elif option.key in SCALES:
@@ -144,7 +148,7 @@ def _scale(option: Option) -> float:
 def _conformation_key(option: Option) -> str:
     if option.key in conformation_keys():
         return conformation_keys()[option.key]
-    known = ["face", "voice", *SCALES, *conformation_keys()]
+    known = ["face", "map", "voice", *SCALES, *conformation_keys()]
     hint = did_you_mean(option.key, known) or f"; choose from {', '.join(known)}"
     raise error_at(option.position, f"unknown cast key {quoted(option.key)}{hint}")
 

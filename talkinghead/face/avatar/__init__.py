@@ -1,0 +1,1 @@
+"""Faces from glTF and VRM files: read, framed, retargeted and posed."""

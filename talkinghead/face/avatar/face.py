@@ -1,0 +1,65 @@
+"""An imported face: its preparation, which is kept, and its poses."""
+
+import pickle
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from talkinghead.arrays import Floats
+from talkinghead.cache import program_digest, remember
+from talkinghead.face.avatar.container import damage_explained
+from talkinghead.face.avatar.rig import AvatarRig
+from talkinghead.face.avatar.source import AvatarSource
+from talkinghead.face.geometry import about, rotation
+from talkinghead.face.model import Landmarks, Pose, Surface
+from talkinghead.face.motion import batches, head_turn
+from talkinghead.tracks import Channels
+
+POSE_BATCH_VERTICES = 200_000
+MEASURE_BATCH_FRAMES = 2048
+
+
+class AvatarFace:
+    """The file is read when the face is first used, and only if the cache has not seen it."""
+
+    def __init__(self, source: AvatarSource) -> None:
+        self.source = source
+
+    @cached_property
+    def rig(self) -> AvatarRig:
+        def prepared() -> bytes:
+            from talkinghead.face.avatar.inventory import take_inventory
+            from talkinghead.face.avatar.prepare import prepare
+
+            with damage_explained(self.source.path):
+                return pickle.dumps(prepare(take_inventory(self.source)))
+
+        key = self.source.stamp, program_digest(), np.__version__
+        return pickle.loads(remember("avatars", key, prepared))
+
+    @property
+    def surface(self) -> Surface:
+        return self.rig.figure.surface
+
+    @property
+    def landmarks(self) -> Landmarks:
+        return self.rig.figure.landmarks
+
+    def poses(self, channels: Channels, frames: range) -> Iterator[Pose]:
+        """Yield each frame's pose."""
+        rig = self.rig
+        waist = [0, self.landmarks.bottom_mm, rig.head_pivot[2]]
+        for curves in batches(channels, frames, 1 + POSE_BATCH_VERTICES // (rig.moving_count + 1)):
+            lean_deg, breath, shrug = curves.degrees("lean"), curves["breathe"], curves["shrug"]
+            for k, (moving, turn) in enumerate(
+                zip(rig.shaped(curves), head_turn(curves), strict=True)
+            ):
+                body = about(rotation(pitch_deg=lean_deg[k]), waist)
+                head = body @ about(turn, rig.head_pivot)
+                yield Pose(rig.figure.place(moving, body, head, breath[k], shrug[k]), head)
+
+    def measure_lips(self, channels: Channels, frame_count: int) -> Floats:
+        """Return (frames, 2): the gap between the lips at the midline and the mouth's width, mm."""
+        runs = batches(channels, range(frame_count), MEASURE_BATCH_FRAMES)
+        return np.concatenate([np.empty((0, 2)), *map(self.rig.lip_sizes, runs)])

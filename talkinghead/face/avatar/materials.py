@@ -1,0 +1,151 @@
+"""glTF's materials as the renderer's parts."""
+
+import io
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from pygltflib import Material
+
+from talkinghead.arrays import Floats, Ints, Pixels
+from talkinghead.face.avatar import vrm
+from talkinghead.face.avatar.document import Document
+from talkinghead.face.model import Part
+
+LARGEST_TEXTURE_PX = 2048
+NEARLY_SOLID = 0.9
+_CLAMP_TO_EDGE = 33071
+_FORMATS = ("PNG", "JPEG", "WEBP", "AVIF")
+
+
+@dataclass(frozen=True)
+class Paint:
+    """How one material colours a primitive."""
+
+    parts: tuple[Part, ...]
+    """With no triangles yet. None, if it cannot be seen."""
+    colour: Floats
+    uv_set: int
+    uv_transform: Floats
+    """(3, 2) for rows of (u, v, 1)."""
+    clamped: tuple[bool, bool]
+
+    def uv(self, arrays: dict[str, np.ndarray]) -> Floats:
+        stored = arrays.get(f"TEXCOORD_{self.uv_set}", np.zeros((len(arrays["POSITION"]), 2)))
+        uv = stored @ self.uv_transform[:2] + self.uv_transform[2]
+        return np.where(self.clamped, uv.clip(0.0005, 0.9995), uv)
+
+    def on(self, triangles: Ints) -> list[Part]:
+        return [replace(part, triangles=triangles) for part in self.parts]
+
+
+class Paints:
+    """A file's materials, each read once."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._paints: dict[int | None, Paint] = {}
+        self._images: dict[int, Pixels] = {}
+
+    def __getitem__(self, index: int | None) -> Paint:
+        if index not in self._paints:
+            self._paints[index] = self._read(index)
+        return self._paints[index]
+
+    def _read(self, index: int | None) -> Paint:
+        gltf = self._document.gltf
+        material = Material() if index is None else gltf.materials[index]
+        entry = {} if index is None else self._document.tree["materials"][index]
+        factor, reference, glows = _base_colour(entry)
+        toon = {"KHR_materials_unlit", "VRMC_materials_mtoon"} & material.extensions.keys()
+        unlit = glows or toon or index in vrm.toon_materials(self._document)
+        pixels, clamped = np.full((1, 1, 4), 255, dtype=np.uint8), (False, False)
+        if reference:
+            texture = gltf.textures[reference["index"]]
+            pixels = self._pixels(texture)
+            if texture.sampler is not None:
+                sampler = gltf.samplers[texture.sampler]
+                clamped = sampler.wrapS == _CLAMP_TO_EDGE, sampler.wrapT == _CLAMP_TO_EDGE
+        part = Part(
+            material.name or f"material {index}",
+            "unlit" if unlit else "textured",
+            np.empty((0, 3), dtype=np.int32),
+            {"albedo": pixels} if reference else {},
+            double_sided=bool(material.doubleSided),
+        )
+        parts = _with_alpha(part, material, pixels, factor[3])
+        return Paint(parts, np.array(factor[:3]), *_uv_transform(reference), clamped)
+
+    def _pixels(self, texture: Any) -> Pixels:
+        sources = [
+            texture.extensions.get(name, {}).get("source")
+            for name in ("EXT_texture_webp", "EXT_texture_avif")
+        ]
+        index = next((each for each in (*sources, texture.source) if each is not None), None)
+        if index is None:
+            kinds = ", ".join(texture.extensions) or "no picture"
+            raise self._document.error(f"a texture has {kinds}; export it with PNG, JPEG or WebP")
+        if index not in self._images:
+            self._images[index] = self._decode(index)
+        return self._images[index]
+
+    def _decode(self, index: int) -> Pixels:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("error", Image.DecompressionBombWarning)
+                image = Image.open(io.BytesIO(self._document.image(index)), formats=_FORMATS)
+                picture = image.convert("RGBA")
+        except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+            problem = f"is past the limit of {Image.MAX_IMAGE_PIXELS:,} pixels"
+            raise self._document.error(f"its picture {index} {problem}") from error
+        except (OSError, SyntaxError) as error:
+            problem = "is cut off, or is not PNG, JPEG or WebP"
+            raise self._document.error(f"its picture {index} {problem}") from error
+        factor = -(-max(picture.size) // LARGEST_TEXTURE_PX)
+        # Band by band, since alpha may mean nothing and must not darken the colours.
+        return np.dstack([np.asarray(band.reduce(factor)) for band in picture.split()])
+
+
+def _base_colour(entry: dict[str, Any]) -> tuple[list[float], dict[str, Any], bool]:
+    """Return a material's colour and texture, and whether they are light that it gives off."""
+    if older := entry.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness"):
+        return older.get("diffuseFactor", [1] * 4), older.get("diffuseTexture", {}), False
+    pbr, glow = entry.get("pbrMetallicRoughness", {}), entry.get("emissiveFactor", [0] * 3)
+    factor = pbr.get("baseColorFactor", [1] * 4)
+    if not any(factor[:3]) and any(glow):
+        return [*glow, factor[3]], entry.get("emissiveTexture", {}), True
+    return factor, pbr.get("baseColorTexture", {}), False
+
+
+def _uv_transform(reference: dict[str, Any]) -> tuple[int, Floats]:
+    transform = reference.get("extensions", {}).get("KHR_texture_transform", {})
+    cosine, sine = np.cos(transform.get("rotation", 0)), np.sin(transform.get("rotation", 0))
+    linear = np.diag(transform.get("scale", [1, 1])) @ [[cosine, -sine], [sine, cosine]]
+    uv_set = transform.get("texCoord", reference.get("texCoord", 0))
+    return uv_set, np.vstack([linear, transform.get("offset", [0, 0])])
+
+
+def _with_alpha(part: Part, material: Any, pixels: Pixels, opacity: float) -> tuple[Part, ...]:
+    if material.alphaMode not in ("MASK", "BLEND"):
+        return (part,)
+    alpha = pixels[..., 3] * np.float32(opacity / 255)
+
+    def variant(kind: Any, levels: Floats) -> Part:
+        texture = np.dstack([pixels[..., :3], (255 * levels.clip(0, 1) + 0.5).astype(np.uint8)])
+        return replace(part, textures={"albedo": texture}, alpha=kind)
+
+    def masked(cutoff: float) -> tuple[Part, ...]:
+        if alpha.min() >= cutoff:
+            return (part,)
+        # The renderer cuts at a half.
+        levels = np.where(alpha < cutoff, alpha / cutoff * 0.49, np.maximum(alpha, 0.51))
+        return (variant("mask", levels),) if alpha.max() >= cutoff else ()
+
+    if material.alphaMode == "MASK":
+        return masked(0.5 if material.alphaCutoff is None else material.alphaCutoff)
+    if alpha.min() > 0.99 or not alpha.any():
+        return masked(NEARLY_SOLID)
+    # Blended triangles are not sorted, so their solid cores go first and hide what is behind.
+    return *masked(NEARLY_SOLID), variant("blend", alpha)

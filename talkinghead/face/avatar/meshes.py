@@ -1,0 +1,256 @@
+"""All of a file's meshes as one, skinned to the pose that its skeleton holds."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from talkinghead.arrays import Flags, Floats, Ints
+from talkinghead.face.avatar.document import Document
+from talkinghead.face.avatar.materials import Paints
+from talkinghead.face.avatar.names import Slot
+from talkinghead.face.avatar.skeleton import Skeleton
+from talkinghead.face.geometry import unit, vertex_normals
+from talkinghead.face.model import Part
+from talkinghead.limits import MAX_AVATAR_TRIANGLES
+
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_NEGLIGIBLE = 1e-5
+"""Of a mesh's size: exporters leave offsets this small all over a morph target."""
+_MAX_OFFSETS = 40_000_000
+
+Morph = tuple[Ints, Floats]
+"""The vertices that a target moves, and (moved, 6) changes of position and normal."""
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """Arrays have a row for each vertex."""
+
+    positions: Floats
+    normals: Floats
+    uv: Floats
+    colour: Floats
+    carried: dict[str, Floats]
+    """By bone, the share of each vertex that follows it."""
+    parts: list[Part]
+    morphs: dict[int, Morph]
+    """By slot number."""
+
+    @property
+    def triangles(self) -> Ints:
+        return np.concatenate([part.triangles for part in self.parts if part.alpha != "blend"] or
+                              [part.triangles for part in self.parts])  # fmt: skip
+
+    def offsets(self, weights: Floats) -> Floats:
+        """Return how (slots,) weights move the vertices."""
+        total = np.zeros_like(self.positions)
+        for slot, (moved, changes) in self.morphs.items():
+            if weights[slot]:
+                total[moved] += weights[slot] * changes[:, :3]
+        return total
+
+    def transformed(self, turn: Floats, scale: float, origin: Floats) -> "Mesh":
+        """Return the mesh turned by (3, 3), moved from `origin` to 0, and scaled."""
+        both = np.kron(np.diag([scale, 1.0]), turn.T).astype(np.float32)
+        return replace(
+            self,
+            positions=((self.positions @ turn.T - origin) * scale).astype(np.float32),
+            normals=self.normals @ both[3:, 3:],
+            morphs={slot: (moved, by @ both) for slot, (moved, by) in self.morphs.items()},
+        )
+
+    def only(self, order: Ints) -> "Mesh":
+        """Return the mesh with just these vertices, in this order."""
+        numbers = np.full(len(self.positions), -1, dtype=np.int32)
+        numbers[order] = np.arange(len(order))
+        parts = [replace(part, triangles=numbers[part.triangles]) for part in self.parts]
+        parts = [replace(p, triangles=p.triangles[(p.triangles >= 0).all(axis=1)]) for p in parts]
+        return Mesh(
+            *(values[order] for values in (self.positions, self.normals, self.uv, self.colour)),
+            {bone: shares[order] for bone, shares in self.carried.items()},
+            [part for part in parts if len(part.triangles)],
+            {
+                slot: (numbers[moved][numbers[moved] >= 0], changes[numbers[moved] >= 0])
+                for slot, (moved, changes) in self.morphs.items()
+            },
+        )
+
+
+def list_slots(document: Document, skeleton: Skeleton) -> list[Slot]:
+    """Return every morph target in the scene. One with no name goes by its number."""
+    slots = []
+    for node in skeleton.mesh_nodes:
+        mesh = document.gltf.meshes[document.gltf.nodes[node].mesh]
+        extras = [owner.extras for owner in (mesh, *mesh.primitives)]
+        listed = (each.get("targetNames") for each in extras if isinstance(each, dict))
+        names: list[str] = next(filter(None, listed), [])
+        for index in range(max((len(each.targets or ()) for each in mesh.primitives), default=0)):
+            name = names[index] if index < len(names) else None
+            slots.append(Slot(node, index, str(name or f"target {index}")))
+    return slots
+
+
+def count_triangles(document: Document, skeleton: Skeleton) -> int:
+    """Return the scene's triangles without reading them, refusing too many."""
+    count = 0
+    for _, primitive in _primitives(document, skeleton):
+        corners = primitive.attributes.POSITION if primitive.indices is None else primitive.indices
+        count += document.gltf.accessors[corners].count // (3 if _is_list(primitive) else 1)
+    if count > MAX_AVATAR_TRIANGLES:
+        raise document.error(
+            f"its {count:,} triangles are past the limit of {MAX_AVATAR_TRIANGLES:,}; decimate it"
+        )
+    return count
+
+
+def default_weights(document: Document, node: int) -> list[float]:
+    entry = document.tree["nodes"][node]
+    return entry.get("weights") or document.gltf.meshes[entry["mesh"]].weights or []
+
+
+def read_mesh(
+    document: Document, skeleton: Skeleton, slots: Mapping[int, Slot], bones: Collection[str]
+) -> Mesh:
+    """Join the scene's primitives, with the morph targets of these slots."""
+    paints, carried = Paints(document), {bone: skeleton.carried_by(bone) for bone in bones}
+    pieces, offset_count = [], 0
+    for node, primitive in _primitives(document, skeleton):
+        own = {slot.index: number for number, slot in slots.items() if slot.node == node}
+        pieces.append(_piece(document, skeleton, node, primitive, paints, carried, own))
+        offset_count += sum(len(moved) for moved, _ in pieces[-1].morphs.values())
+        if offset_count > _MAX_OFFSETS:
+            raise document.error(f"its morph targets pass the limit of {_MAX_OFFSETS:,} offsets")
+    if not any(piece.parts for piece in pieces):
+        raise document.error("it has no triangles that can be seen")
+    return _joined(pieces)
+
+
+def _primitives(document: Document, skeleton: Skeleton) -> Iterator[tuple[int, Any]]:
+    for node in skeleton.mesh_nodes:
+        for primitive in document.gltf.meshes[document.gltf.nodes[node].mesh].primitives:
+            solid = _is_list(primitive) or primitive.mode in (_STRIP, _FAN)
+            if solid and primitive.attributes.POSITION is not None:
+                yield node, primitive
+
+
+def _is_list(primitive: Any) -> bool:
+    return primitive.mode in (None, _TRIANGLES)
+
+
+def _piece(
+    document: Document,
+    skeleton: Skeleton,
+    node: int,
+    primitive: Any,
+    paints: Paints,
+    carried: Mapping[str, Flags],
+    slot_numbers: Mapping[int, int],
+) -> Mesh:
+    arrays = document.primitive_arrays(primitive)
+    corners = arrays.pop("indices", np.arange(len(arrays["POSITION"]))).ravel().astype(np.int64)
+    # Primitives often share one long array of vertices, and each uses a few of them.
+    used, corners = np.unique(corners, return_inverse=True)
+    arrays = {name: values[used] for name, values in arrays.items()}
+    triangles = _triangles(corners, primitive)
+    matrices, shares = _skinned(document, skeleton, node, arrays, carried)
+    linear = matrices[:, :3, :3]
+    # The cofactors carry normals through any scale.
+    for_normals = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]])
+    if np.linalg.det(linear[:64]).sum() < 0:
+        triangles, for_normals = triangles[:, ::-1], -for_normals
+    for_normals /= np.linalg.norm(for_normals, axis=1).mean(axis=1)[:, None, None].clip(1e-30)
+    positions = _each(linear, arrays["POSITION"]) + matrices[:, :3, 3]
+    given = "NORMAL" in arrays
+    normals = _each(for_normals, arrays["NORMAL"]) if given else _smooth(positions, triangles)
+    least = _NEGLIGIBLE * np.ptp(positions, axis=0).max() if len(used) else 0
+    morphs, defaults = {}, dict(enumerate(default_weights(document, node)))
+    for index, target in enumerate(primitive.targets or ()):
+        if (index in slot_numbers or defaults.get(index)) and target.get("POSITION") is not None:
+            changes = np.zeros((len(used), 6), dtype=np.float32)
+            changes[:, :3] = _each(linear, document.floats(target["POSITION"])[used])
+            if given and target.get("NORMAL") is not None:
+                changes[:, 3:] = _each(for_normals, document.floats(target["NORMAL"])[used])
+            if index in slot_numbers:
+                (moved,) = np.nonzero(np.abs(changes[:, :3]).max(axis=1) > least)
+                morphs[slot_numbers[index]] = moved, changes[moved]
+            else:
+                positions += defaults[index] * changes[:, :3]
+                normals += defaults[index] * changes[:, 3:]
+    paint = paints[primitive.material]
+    colour = paint.colour * arrays.get("COLOR_0", np.ones((len(used), 3)))[:, :3]
+    parts = paint.on(triangles) if len(triangles) else []
+    return Mesh(positions, unit(normals), paint.uv(arrays), colour, shares, parts, morphs)
+
+
+def _smooth(positions: Floats, triangles: Ints) -> Floats:
+    _, first, same = np.unique(positions, axis=0, return_index=True, return_inverse=True)
+    size = np.abs(positions).max(initial=1e-30)
+    return vertex_normals(1e3 / size * positions[first], same.ravel()[triangles])[same.ravel()]
+
+
+def _each(matrices: Floats, vectors: np.ndarray) -> Floats:
+    """Apply (vertices or 1, 3, 3) matrices to (vertices, 3)."""
+    return np.einsum("...ij,...j->...i", matrices, vectors.astype(np.float32))
+
+
+def _triangles(corners: Ints, primitive: Any) -> Ints:
+    if _is_list(primitive):
+        return corners[: len(corners) // 3 * 3].reshape(-1, 3)
+    k = np.arange(max(len(corners) - 2, 0))
+    picks = (k + 1, k + 2, 0 * k) if primitive.mode == _FAN else (k, k + 1 + k % 2, k + 2 - k % 2)
+    return corners[np.stack(picks, axis=1)]
+
+
+def _skinned(
+    document: Document,
+    skeleton: Skeleton,
+    node: int,
+    arrays: Mapping[str, np.ndarray],
+    carried: Mapping[str, Flags],
+) -> tuple[Floats, dict[str, Floats]]:
+    """Return each vertex's (4, 4) transform, or one for all, and its shares of the bones."""
+    number, count = document.gltf.nodes[node].skin, len(arrays["POSITION"])
+    sets = [k for k in range(4) if {f"JOINTS_{k}", f"WEIGHTS_{k}"} <= arrays.keys()]
+    if number is None or not sets:
+        shares = {bone: np.full(count, float(nodes[node])) for bone, nodes in carried.items()}
+        return skeleton.world[None, node].astype(np.float32), shares
+    skin = document.gltf.skins[number]
+    bound = skeleton.world[skin.joints]
+    if skin.inverseBindMatrices is not None:
+        bound = bound @ document.floats(skin.inverseBindMatrices).reshape(-1, 4, 4)[: len(bound)].mT
+    joints = np.hstack([arrays[f"JOINTS_{k}"] for k in sets]).astype(np.intp)
+    weights = np.hstack([arrays[f"WEIGHTS_{k}"] for k in sets], dtype=np.float32)
+    weights[~weights.any(axis=1), 0] = 1
+    weights /= weights.sum(axis=1, keepdims=True)
+    joints[weights == 0] = 0
+    matrices = np.einsum("vj,vjab->vab", weights, bound.astype(np.float32)[joints])
+    return matrices, {
+        bone: (weights * nodes[skin.joints][joints]).sum(axis=1) for bone, nodes in carried.items()
+    }
+
+
+def _joined(pieces: list[Mesh]) -> Mesh:
+    def stacked(name: str) -> Floats:
+        return np.concatenate([getattr(piece, name) for piece in pieces], dtype=np.float32)
+
+    starts = np.cumsum([0] + [len(piece.positions) for piece in pieces])
+    parts: list[Part] = []
+    morphs: dict[int, list[Morph]] = {}
+    for piece, start in zip(pieces, starts, strict=False):
+        parts += [replace(part, triangles=part.triangles + start) for part in piece.parts]
+        for slot, (moved, changes) in piece.morphs.items():
+            morphs.setdefault(slot, []).append((moved + start, changes))
+    return Mesh(
+        stacked("positions"),
+        stacked("normals"),
+        stacked("uv"),
+        stacked("colour"),
+        {bone: np.concatenate([p.carried[bone] for p in pieces]) for bone in pieces[0].carried},
+        sorted(parts, key=lambda part: part.alpha == "blend"),
+        {
+            slot: (np.concatenate([m for m, _ in each]), np.concatenate([c for _, c in each]))
+            for slot, each in morphs.items()
+        },
+    )

@@ -1,0 +1,192 @@
+"""From a file's inventory to a rig: read, frame, crop, find the lips and bake."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from talkinghead.arrays import Floats
+from talkinghead.channels import SIDES, degrees
+from talkinghead.face.avatar import vrm
+from talkinghead.face.avatar.framing import centre_of_motion, facing, fit_head
+from talkinghead.face.avatar.inventory import Inventory
+from talkinghead.face.avatar.lips import Lips, Rims, find_rims, lip_pull, painted_rims, weld
+from talkinghead.face.avatar.meshes import Mesh, read_mesh
+from talkinghead.face.avatar.retarget import Retarget
+from talkinghead.face.avatar.rig import NECK_SHARE, AvatarRig, Eye, Fit
+from talkinghead.face.avatar.shading import surface_of
+from talkinghead.face.geometry import smoothstep
+from talkinghead.face.human.dressing import BREATH_MM, SHRUG_MM
+from talkinghead.face.human.figure import Figure
+from talkinghead.face.model import Landmarks, Surface
+
+BONES = ("head", "neck", "leftEye", "rightEye", "leftShoulder", "rightShoulder", "bound")
+OPEN_MOUTH = {"open_jaw": 0.55, "viseme.wide_open": 1.0}
+BARED_TEETH = {"open_jaw": 0.5, "raise_upper_lip.left": 1.0, "raise_upper_lip.right": 1.0}
+SHUT_MOUTH = {"lip_seal": 1.0}
+SHUT_EYES = {f"close_upper_eyelids.{side}": 1.0 for side in SIDES}
+LOWEST_SEEN_MM = -505
+CROP_MARGIN_MM = 90
+"""Below the lowest frame's edge, for perspective and for leaning."""
+HEAD_ALONE_BOTTOM_MM = -215
+"""A head with no body floats where a head belongs, rather than resting on the frame's edge."""
+NECK_BELOW_MOUTH_MM = (45, 120)
+
+
+def prepare(inventory: Inventory) -> AvatarRig:
+    inventory.require_speech()
+    skeleton, retarget = inventory.skeleton, inventory.retarget
+    skeleton.lower_arms()
+    slots = {slot: inventory.catalogue.slots[slot] for slot in retarget.used_slots}
+    mesh = read_mesh(inventory.document, skeleton, slots, BONES)
+    eye_gain = _eye_gain(inventory)
+    if eye_gain:
+        retarget = _without_turning_eyeballs(retarget, mesh)
+    fit, rims = _frame(inventory, mesh)
+    mesh = mesh.transformed(fit.turn, fit.scale, fit.origin)
+    mesh, rims, moving_count = _cropped_and_sorted(mesh, rims)
+    opening = mesh.offsets(retarget.held(OPEN_MOUTH))
+    welded = weld(mesh.positions, opening)
+    lips, mouth = _lips(mesh, welded, rims, retarget, moving_count)
+    eyes = {
+        side: Eye(ball, shares[ball, None], fit.point(skeleton.position(f"{side}Eye")), eye_gain)
+        for side in SIDES
+        if eye_gain and len(ball := np.flatnonzero(shares := mesh.carried[f"{side}Eye"]))
+    }
+    surface = surface_of(mesh, welded, mesh.offsets(retarget.held(BARED_TEETH)), mouth)
+    figure = _figure(mesh, surface, mouth)
+    pivot = np.array([0, mouth[1] - 10, -20])
+    if mesh.carried["head"].any():
+        joints = [fit.point(skeleton.position(b)) for b in ("head", "neck") if b in skeleton.bones]
+        pivot = (1 - NECK_SHARE) * joints[0] + NECK_SHARE * joints[-1]
+    shapes = {slot: _run(*mesh.morphs.get(slot, ((), ()))) for slot in slots}
+    return AvatarRig(figure, retarget, moving_count, shapes, lips, eyes, pivot, fit)
+
+
+def _eye_gain(inventory: Inventory) -> float:
+    limit_deg = vrm.eye_range_deg(inventory.document)
+    return 1.0 if limit_deg is None else min(limit_deg / degrees("move_horizontal_eye"), 1.0)
+
+
+def _without_turning_eyeballs(retarget: Retarget, mesh: Mesh) -> Retarget:
+    """Where bones turn the eyes, targets that would turn them again are left out."""
+    on_bones = mesh.carried["leftEye"] + mesh.carried["rightEye"] > 0.9
+    turning = {slot for slot, (moved, _) in mesh.morphs.items() if on_bones[moved].any()}
+
+    def kept(table: dict[str, dict[int, float]]) -> dict[str, dict[int, float]]:
+        return {
+            name: {slot: gain for slot, gain in binds.items() if slot not in turning}
+            if name.lstrip("-").startswith(("move_", "eyeLook"))
+            else binds
+            for name, binds in table.items()
+        }
+
+    choice = retarget.choice
+    return replace(
+        retarget, choice=replace(choice, actions=kept(choice.actions), units=kept(choice.units))
+    )
+
+
+def _frame(inventory: Inventory, mesh: Mesh) -> tuple[Fit, Rims | None]:
+    """Fit the head roughly by what moves, find the lips at that size, and fit it again."""
+    skeleton, retarget = inventory.skeleton, inventory.retarget
+    opening, blink, idle = (mesh.offsets(retarget.held(p)) for p in (OPEN_MOUTH, SHUT_EYES, {}))
+    blink -= idle
+    mouth = centre_of_motion(mesh.positions, opening - idle)
+    if mouth is None:
+        raise inventory.document.error(
+            "the morph targets that should open its mouth are empty; export it with its shape keys"
+        )
+    eyes = centre_of_motion(mesh.positions + 0.6 * blink, blink)
+    if eyes is None and "leftEye" in skeleton.bones:
+        eyes = skeleton.position("leftEye")
+    turn = facing(mesh, skeleton, mouth, faces_back=vrm.version(inventory.document) == "0.x")
+    rough = fit_head(mesh, turn, mouth, eyes)
+    positions_mm = (mesh.positions @ turn.T - rough.origin) * rough.scale
+    opening_mm = opening @ turn.T * rough.scale
+    rims = find_rims(positions_mm, mesh.triangles, opening_mm, rough.point(mouth))
+    if rims is None:
+        return rough, None
+    points = rims.points(mesh.positions)
+    return fit_head(mesh, turn, points[:, points.shape[1] // 2].mean(axis=0), eyes), rims
+
+
+def _cropped_and_sorted(mesh: Mesh, rims: Rims | None) -> tuple[Mesh, Rims | None, int]:
+    """Drop what no shot reaches, and put first the vertices that the face moves."""
+    heights_mm = mesh.positions[:, 1]
+    seen, moves = np.zeros((2, len(heights_mm)), dtype=bool)
+    for part in mesh.parts:
+        high_enough = heights_mm[part.triangles].max(axis=1) > LOWEST_SEEN_MM - CROP_MARGIN_MM
+        seen[part.triangles[high_enough]] = True
+    for moved, _ in mesh.morphs.values():
+        moves[moved] = True
+    moves |= mesh.carried["leftEye"] + mesh.carried["rightEye"] > 0
+    if rims:
+        lips = rims.points(mesh.positions)
+        moves |= np.linalg.norm(mesh.positions - lips.mean(axis=(0, 1)), axis=1) < np.ptp(
+            lips[..., 0]
+        )
+    order = np.lexsort((heights_mm, ~moves))
+    order = order[seen[order]]
+    numbers = np.zeros(len(seen), dtype=np.intp)
+    numbers[order] = np.arange(len(order))
+    renumbered = replace(rims, corners=numbers[rims.corners]) if rims else None
+    return mesh.only(order), renumbered, int((moves & seen).sum())
+
+
+def _lips(
+    mesh: Mesh,
+    welded: np.ndarray,
+    found: Rims | None,
+    retarget: Retarget,
+    moving_count: int,
+) -> tuple[Lips, Floats]:
+    """Return the lips, and the point where they meet."""
+    slot_count, shut = retarget.slot_count, mesh.offsets(retarget.held(SHUT_MOUTH))
+    opening = mesh.offsets(retarget.held(OPEN_MOUTH)) - shut
+    rims = found or painted_rims(mesh.positions + shut, opening)
+    rest = rims.points(mesh.positions)
+    if found:
+        pull = lip_pull(mesh.positions, mesh.triangles, welded, rims)
+        pull[moving_count:] = 0
+    else:
+        pull = np.zeros((len(welded), rest.shape[1]), dtype=np.float32)
+        rest[:, 1] = rims.points(mesh.positions + shut)[:, 1].mean(axis=0) - rims.points(shut)[:, 1]
+    shapes = np.zeros((slot_count, *rest.shape), dtype=np.float32)
+    for slot in mesh.morphs:
+        shapes[slot] = rims.points(mesh.offsets(np.arange(slot_count) == slot))
+    zone = np.flatnonzero(pull.any(axis=1))
+    mouth = rest[:, rest.shape[1] // 2].mean(axis=0)
+    return Lips(rest, shapes, zone, pull[zone], rims.points(pull)), mouth
+
+
+def _figure(mesh: Mesh, surface: Surface, mouth: Floats) -> Figure:
+    x_mm, y_mm, _ = mesh.positions.T
+    head, neck = mesh.carried["head"], mesh.carried["neck"]
+    if head.any():
+        head_share = head + NECK_SHARE * (neck - head).clip(0)
+        # Hair or a hat that was never bound to a bone still sits on the head.
+        head_share[(y_mm > 0) & (mesh.carried["bound"] == 0)] = 1
+    else:
+        head_share = smoothstep(*NECK_BELOW_MOUTH_MM[::-1], mouth[1] - y_mm)
+        head_share = np.maximum(head_share, y_mm.min() > mouth[1] - NECK_BELOW_MOUTH_MM[1])
+    below_head = np.flatnonzero(head_share < 0.999)
+    body_share = (1 - head_share[below_head]).astype(np.float32)
+    chest = smoothstep(LOWEST_SEEN_MM, -250, y_mm)
+    shoulders = mesh.carried["leftShoulder"] + mesh.carried["rightShoulder"]
+    shoulders = shoulders if shoulders.any() else smoothstep(25, 170, np.abs(x_mm))
+    lifts_mm = np.array([BREATH_MM * chest, SHRUG_MM * shoulders])[:, below_head] * body_share
+    rest = np.zeros((len(y_mm), 8), dtype=np.float32)
+    rest[:, :3], rest[:, 4:7] = mesh.positions, mesh.normals
+    bottom_mm = float(np.clip(y_mm.min() + 20, LOWEST_SEEN_MM, HEAD_ALONE_BOTTOM_MM))
+    landmarks = Landmarks(mouth, float(y_mm.max()), bottom_mm)
+    return Figure(
+        surface, landmarks, rest, below_head, body_share[:, None], lifts_mm.astype(np.float32)
+    )
+
+
+def _run(moved: np.ndarray, changes: np.ndarray) -> tuple[int, Floats]:
+    if not len(moved):
+        return 0, np.zeros((0, 8), dtype=np.float32)
+    run = np.zeros((np.ptp(moved) + 1, 8), dtype=np.float32)
+    run[(moved - moved.min())[:, None], [0, 1, 2, 4, 5, 6]] = changes
+    return int(moved.min()), run

@@ -1,0 +1,86 @@
+"""An avatar's surface: soft shadows baked as they are for a built-in face."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from talkinghead.arrays import Floats, Ints, Pixels
+from talkinghead.face.avatar.meshes import Mesh
+from talkinghead.face.colour import to_linear, to_pixels
+from talkinghead.face.geometry import smoothstep
+from talkinghead.face.human.canvas import sample
+from talkinghead.face.human.occlusion import ambient_share, bake_occlusion, scatter
+from talkinghead.face.human.piece import Piece
+from talkinghead.face.model import Occlusion, Part, Surface
+
+COARSE_EDGE_MM = (25, 60)
+"""Shadows are stored at vertices, so they fade out where a mesh is too coarse to draw them."""
+MOUTH_RADII_MM = (42, 30, 75)
+ENCLOSED = 0.35
+"""The share of the sky that is seen from just behind the lips."""
+CHEEK_FROM_MOUTH_MM, CHEEK_RADIUS_MM = (35, 30, -15), 22
+LIGHT_SKIN, MOST_EXPOSURE = 0.25, 1.7
+
+
+def surface_of(mesh: Mesh, welded: Ints, opening: Floats, mouth: Floats) -> Surface:
+    """Bake with the mouth ajar, by (vertices, 3) offsets: the teeth are only seen that way."""
+    finish = np.tile(np.array([1, 0, 0, 0], dtype=np.float32), (len(welded), 1))
+    surface = Surface(_merged(mesh.parts), mesh.uv, mesh.colour, welded, finish)
+    if all(part.material == "unlit" for part in mesh.parts):
+        return surface
+    positions, triangles = mesh.positions + opening, mesh.triangles
+    solid = [part for part in mesh.parts if part.alpha != "blend"] or mesh.parts
+    casters = scatter([Piece(positions, mesh.normals, solid, uv=mesh.uv % 1)])
+    _, first, same = np.unique(welded, return_index=True, return_inverse=True)
+    baked = bake_occlusion(casters, positions[first], mesh.normals[first], same[triangles])
+    longest_mm = np.zeros(len(first))
+    edges = positions[triangles] - positions[triangles[:, [1, 2, 0]]]
+    np.maximum.at(longest_mm, same[triangles], np.linalg.norm(edges, axis=2))
+    lifted = np.where(longest_mm > 0, smoothstep(*COARSE_EDGE_MM, longest_mm), 1)
+    visible = np.maximum(baked.visible, (255 * lifted).astype(np.uint8))
+    occlusion = Occlusion(baked.directions, visible.take(same, axis=1))
+    finish[:, 0] = ambient_share(occlusion, mesh.normals)
+    # Light bounces about inside a mouth, so that teeth are shaded by their depth alone.
+    near_mouth = np.linalg.norm((positions - mouth) / MOUTH_RADII_MM, axis=1) < 1
+    inside = near_mouth & (finish[:, 0] < ENCLOSED) & (positions[:, 2] < mouth[2] - 3)
+    finish[inside, 0] = (finish[inside, 0] / ENCLOSED) ** 0.6 * 0.75
+    occlusion.visible[:, inside] = 255 * finish[inside, 0]
+    return replace(surface, parts=_exposed(surface.parts, mesh, mouth), occlusion=occlusion)
+
+
+def _exposed(parts: tuple[Part, ...], mesh: Mesh, mouth: Floats) -> tuple[Part, ...]:
+    """Open up for a dark complexion, as for a built-in face, without burning out the whites."""
+    cheek = mouth + CHEEK_FROM_MOUTH_MM
+    on_cheek = np.linalg.norm(mesh.positions - cheek, axis=1) < CHEEK_RADIUS_MM
+    samples = []
+    for part in parts:
+        own = np.unique(part.triangles[on_cheek[part.triangles]])
+        if len(own) and part.textures:
+            texels = sample(part.textures["albedo"][..., 1], *(mesh.uv[own] % 1).T)
+            samples.append(to_linear(texels / 255) * mesh.colour[own, 1])
+    skin = np.median(np.concatenate(samples)) if samples else 1.0
+    gain = np.clip((LIGHT_SKIN / max(skin, 1e-3)) ** 0.3, 1, MOST_EXPOSURE)
+    levels = to_linear(np.arange(256) / 255)
+    curve = to_pixels(np.dstack([gain * levels / (1 + (gain - 1) * levels)] * 3))[0, :, 0]
+
+    def lifted(pixels: Pixels) -> Pixels:
+        return np.dstack([curve[pixels[..., :3]], pixels[..., 3]])
+
+    return tuple(
+        replace(part, textures={name: lifted(pixels) for name, pixels in part.textures.items()})
+        if gain > 1 and part.material != "unlit"
+        else part
+        for part in parts
+    )
+
+
+def _merged(parts: list[Part]) -> tuple[Part, ...]:
+    """Draw the primitives of one material in one call."""
+    alike: dict[tuple[object, ...], list[Part]] = {}
+    for part in parts:
+        key = part.material, part.alpha, part.double_sided, id(part.textures.get("albedo"))
+        alike.setdefault(key, []).append(part)
+    return tuple(
+        replace(same[0], triangles=np.concatenate([part.triangles for part in same]))
+        for same in alike.values()
+    )

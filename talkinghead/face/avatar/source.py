@@ -1,0 +1,44 @@
+"""The files that make up an avatar, and a stamp that changes with any of them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.face.avatar.container import damage_explained, linked_files, unpack
+from talkinghead.files import file_digest
+from talkinghead.tracks import FaceSettings
+
+MAP_SUFFIX = ".map.toml"
+
+
+@dataclass(frozen=True)
+class AvatarSource:
+    path: Path
+    map_path: Path | None
+    stamp: tuple[str, ...]
+    """Digests of the contents of the avatar, the files that it names and its map."""
+
+    @classmethod
+    def of(cls, settings: FaceSettings) -> "AvatarSource":
+        """With no `map` among the settings, `me.map.toml` beside `me.glb` serves, if it is there."""
+        path = Path(str(settings["file"]))
+        map_path = Path(str(settings["map"])) if "map" in settings else _map_beside(path)
+        try:
+            files = [path, *_linked(path, file_digest(path)), *filter(None, [map_path])]
+            return cls(path, map_path, tuple(map(file_digest, files)))
+        except OSError as error:
+            raise TalkingHeadError(f"{error.filename}: cannot read it: {error.strerror}") from error
+
+
+def _map_beside(path: Path) -> Path | None:
+    beside = path.with_suffix(MAP_SUFFIX)
+    if beside.is_file() and not beside.resolve().is_relative_to(path.parent.resolve()):
+        raise TalkingHeadError(f"{beside}: it is a link out of its folder; name it with map=")
+    return beside if beside.is_file() else None
+
+
+@lru_cache(maxsize=64)
+def _linked(path: Path, _digest: str) -> list[Path]:
+    with damage_explained(path):
+        return linked_files(path, unpack(path)[0])
