@@ -52,12 +52,14 @@ class Word:
 
 @dataclass(frozen=True)
 class Prosody:
-    """Loudness and melody at PROSODY_RATE_HZ, both (samples,)."""
+    """Loudness and melody at PROSODY_RATE_HZ, each (steps,)."""
 
     loudness_db: Floats
     """Relative to the speaker's ordinary level on vowels."""
     pitch_semitones: Floats
     """Relative to the speaker's median; NaN where there is no voicing."""
+    breath: Floats | None = None
+    """From 0 to 1, where a recorded speaker is heard drawing breath."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,8 @@ def join(placed: Sequence[tuple[float, Utterance]]) -> Utterance:
 
     duration_s = max((start_s + part.duration_s for start_s, part in placed), default=0.0)
     step_count = round(duration_s * PROSODY_RATE_HZ)
-    prosody = Prosody(np.full(step_count, SILENCE_DB), np.full(step_count, np.nan))
+    breath = np.zeros(step_count, np.float32)
+    prosody = Prosody(np.full(step_count, SILENCE_DB), np.full(step_count, np.nan), breath)
     symbols = next((part.doubt.symbols for _, part in placed if part.doubt), ())
     doubt = Doubt(symbols, np.zeros((step_count, len(symbols)), np.float16))
     words: list[Word] = []
@@ -109,6 +112,8 @@ def join(placed: Sequence[tuple[float, Utterance]]) -> Utterance:
         phones += shifted(part.phones, start_s)
         _paste(part.prosody.loudness_db, prosody.loudness_db, start_s)
         _paste(part.prosody.pitch_semitones, prosody.pitch_semitones, start_s)
+        if part.prosody.breath is not None:
+            _paste(part.prosody.breath, breath, start_s)
         if part.doubt:
             _paste(part.doubt.shares, doubt.shares, start_s)
     words.sort(key=lambda word: word.start_s)
@@ -120,11 +125,12 @@ def excerpt(utterance: Utterance, start_s: float, end_s: float) -> Utterance:
     """Return what is said between two times, on a clock of its own."""
     steps = slice(round(start_s * PROSODY_RATE_HZ), round(end_s * PROSODY_RATE_HZ))
     prosody, doubt = utterance.prosody, utterance.doubt
+    breath = None if prosody.breath is None else prosody.breath[steps]
     return Utterance(
         end_s - start_s,
         shifted(between(utterance.words, start_s, end_s), -start_s),
         shifted(between(utterance.phones, start_s, end_s), -start_s),
-        Prosody(prosody.loudness_db[steps], prosody.pitch_semitones[steps]),
+        Prosody(prosody.loudness_db[steps], prosody.pitch_semitones[steps], breath),
         doubt and Doubt(doubt.symbols, doubt.shares[steps]),
     )
 

@@ -14,7 +14,7 @@ from talkinghead.animation.mouth.segments import SETTLE_S, Segment, segments_of,
 from talkinghead.animation.mouth.table import Table, viseme_table
 from talkinghead.animation.mouth.targets import Postures, Targets
 from talkinghead.animation.mouth.throat import throat_curves
-from talkinghead.animation.mouth.windows import envelope
+from talkinghead.animation.mouth.windows import envelope, smoothed_at
 from talkinghead.arrays import Floats
 from talkinghead.channels import channel_range
 from talkinghead.utterance import Utterance, shifted
@@ -63,6 +63,7 @@ def articulate(
     activity = _activity(segments, own_times_s)
     curves = _blend(segments, utterance, targets, own_times_s, table)
     curves = {name: curve * activity for name, curve in curves.items()}
+    curves |= _with_breath(curves, utterance, postures, own_times_s, table)
     tongue = {name: curves[name] for name in targets.channels("tongue")}
     curves |= place_tongue(tongue, phones, postures, times_s, fps, table)
     curves |= throat_curves(shifted(utterance.phones, start_s), times_s, table)
@@ -93,6 +94,23 @@ def _blend(
             blended = hedged(blended, utterance.doubt, targets, articulator, times_s, table)
         curves |= zip(targets.channels(articulator), blended.T, strict=True)
     return curves
+
+
+def _with_breath(
+    curves: Mapping[str, Floats],
+    utterance: Utterance,
+    postures: Postures,
+    times_s: Floats,
+    table: Table,
+) -> dict[str, Floats]:
+    """Return the curves that change where the mouth opens further for a breath that is heard."""
+    breath, rule = utterance.prosody.breath, table["breath"]
+    if breath is None or not breath.any():
+        return {}
+    depth = rule["opening"] * smoothed_at(times_s, breath, rule)
+    depth *= np.minimum((times_s - times_s[0]) / SETTLE_FADE_S, 1)
+    posture = postures[table["pauses"]["posture"]]
+    return {name: curves[name] + level * depth for name, level in posture.items() if name in curves}
 
 
 def _activity(segments: Sequence[Segment], times_s: Floats) -> Floats:

@@ -54,8 +54,6 @@ def dominances(
     peaks_s = (starts_s + ends_s) / 2 - clock["lead_ms"] / 1000
     alpha = np.array([group["dominance"][articulator] for group in groups])
     slowness = (peaked_s * 1000 / timing["ordinary_phone_ms"]) ** timing["stretch"]
-    if articulator == "rounding":
-        slowness *= [group.get("reach", 1.0) for group in groups]
 
     rows, frames = frames_within(times_s, starts_s - REACH_S, ends_s + REACH_S)
     tau_s = peaks_s[rows] - times_s[frames]

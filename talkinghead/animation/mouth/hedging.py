@@ -11,11 +11,9 @@ import numpy as np
 from talkinghead.animation.mouth.segments import Segment
 from talkinghead.animation.mouth.table import Table, group_by_phone, posture_by_phone
 from talkinghead.animation.mouth.targets import Targets
+from talkinghead.animation.mouth.windows import smoothed_at
 from talkinghead.arrays import Floats
-from talkinghead.utterance import PROSODY_RATE_HZ, Doubt
-
-KERNEL_STEPS = 15
-"""The smoothing reaches this far to each side."""
+from talkinghead.utterance import Doubt
 
 
 def hedged(
@@ -46,10 +44,5 @@ def suspected_contacts(
 
 def _smoothed_sums(doubt: Doubt, columns: Floats, times_s: Floats, table: Table) -> Floats:
     """Return Σ share × column at each time: (symbols, n) to (frames, n)."""
-    rules = table["hedging"]
-    offsets_ms = np.arange(-KERNEL_STEPS, KERNEL_STEPS + 1) * 1000 / PROSODY_RATE_HZ
-    kernel = np.exp(-0.5 * (offsets_ms / rules["spread_ms"]) ** 2)
-    steps = (times_s + rules["lead_ms"] / 1000) * PROSODY_RATE_HZ - 0.5 + KERNEL_STEPS
     sums = (doubt.shares @ columns.astype(np.float32)).T
-    smoothed = (np.convolve(row, kernel / kernel.sum()) for row in sums)
-    return np.column_stack([np.interp(steps, np.arange(len(row)), row, 0, 0) for row in smoothed])
+    return np.column_stack([smoothed_at(times_s, row, table["hedging"]) for row in sums])

@@ -26,6 +26,8 @@ class Segment:
     start_s: float
     end_s: float
     role: Role = "pause"
+    tongue: str = ""
+    """The posture that the tongue aims for, if it is another."""
 
 
 def with_silent_onsets(phones: Sequence[Phone], table: Table) -> list[Phone]:
@@ -43,18 +45,18 @@ def with_silent_onsets(phones: Sequence[Phone], table: Table) -> list[Phone]:
 def segments_of(phones: Sequence[Phone], table: Table) -> list[Segment]:
     """Return segments in order of time, from a rest before the phones to a rest after them."""
     postures = posture_by_phone(table)
-    groups = group_by_phone(table)
+    groups, tongues = group_by_phone(table), table["tongues"]
     pauses = table["pauses"]
     opens_s = phones[0].start_s - pauses["before_speech_ms"] / 1000
     shuts_s = phones[-1].end_s + pauses["after_speech_ms"] / 1000
     segments = [
         *_rest(opens_s - SETTLE_S, opens_s, table),
-        _parted(opens_s, phones[0].start_s, table),
+        _parted(opens_s, phones[0].start_s, table, "parting"),
     ]
     for phone in phones:
         segments += _pause(segments[-1].end_s, phone.start_s, table)
         segments += [
-            Segment(postures[part], groups[part], start_s, end_s, role)
+            Segment(postures[part], groups[part], start_s, end_s, role, tongues.get(part, ""))
             for part, start_s, end_s, role in _parts(phone, table)
         ]
     return [
@@ -89,12 +91,12 @@ def _pause(start_s: float, end_s: float, table: Table) -> list[Segment]:
     return [
         _parted(start_s, shuts_s, table),
         *_rest(shuts_s, opens_s, table),
-        _parted(opens_s, end_s, table),
+        _parted(opens_s, end_s, table, "parting"),
     ]
 
 
-def _parted(start_s: float, end_s: float, table: Table) -> Segment:
-    return Segment(table["pauses"]["posture"], "parted", start_s, end_s)
+def _parted(start_s: float, end_s: float, table: Table, group: str = "parted") -> Segment:
+    return Segment(table["pauses"]["posture"], group, start_s, end_s)
 
 
 def _rest(start_s: float, end_s: float, table: Table) -> list[Segment]:

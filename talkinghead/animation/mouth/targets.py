@@ -35,9 +35,10 @@ class Targets:
         """Return (segments, channels) for one articulator, given each segment's effort."""
         channels, names = self.channels(articulator), list(self.table["postures"])
         by_posture = [[self.postures[name].get(each, 0.0) for each in channels] for name in names]
-        held = np.array(by_posture)[[names.index(segment.posture) for segment in segments]]
         if articulator == "tongue":
-            return held * [[segment.role != "pause"] for segment in segments]
+            rows = [names.index(segment.tongue or segment.posture) for segment in segments]
+            return np.array(by_posture)[rows] * [[segment.role != "pause"] for segment in segments]
+        held = np.array(by_posture)[[names.index(segment.posture) for segment in segments]]
         groups = [self.table["groups"][segment.group] for segment in segments]
         strength = effort[:, None] * self.articulation
         if articulator != "rounding":

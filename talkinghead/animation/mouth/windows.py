@@ -2,7 +2,12 @@
 
 import numpy as np
 
+from talkinghead.animation.mouth.table import Table
 from talkinghead.arrays import Floats, Ints
+from talkinghead.utterance import PROSODY_RATE_HZ
+
+KERNEL_STEPS = 20
+"""Smoothing reaches this far to each side."""
 
 
 def frames_within(times_s: Floats, starts_s: Floats, ends_s: Floats) -> tuple[Ints, Ints]:
@@ -34,3 +39,12 @@ def envelope(
     curve = np.zeros(len(times_s))
     np.maximum.at(curve, frames, levels if heights is None else levels * heights[spans])
     return curve
+
+
+def smoothed_at(times_s: Floats, by_step: Floats, rule: Table) -> Floats:
+    """Return a measure of the sound, blurred by `spread_ms` and brought `lead_ms` early."""
+    offsets_ms = np.arange(-KERNEL_STEPS, KERNEL_STEPS + 1) * 1000 / PROSODY_RATE_HZ
+    kernel = np.exp(-0.5 * (offsets_ms / rule["spread_ms"]) ** 2)
+    smoothed = np.convolve(by_step, kernel / kernel.sum())
+    steps = (times_s + rule["lead_ms"] / 1000) * PROSODY_RATE_HZ - 0.5 + KERNEL_STEPS
+    return np.interp(steps, np.arange(len(smoothed)), smoothed, 0, 0)

@@ -60,11 +60,12 @@ def listen(
     heard = [kept for word in heard if (kept := _within_voice(word, analysis))]
 
     named = [word for word in heard if word.text]
+    phones = tuple(phone for word in heard for phone in word.phones)
     utterance = Utterance(
         signal.duration_s,
         tuple(_word(word, words or ()) for word in named),
-        tuple(phone for word in heard for phone in word.phones),
-        measure_melody(signal, analysis.passages, analysis.voiced),
+        phones,
+        measure_melody(analysis, phones),
         _doubt(heard, analysis) if heard else None,
     )
     notes = tuple(stray_notes(heard, words)) if words else ()

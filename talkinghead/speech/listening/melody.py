@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from talkinghead.arrays import Flags, Floats
+from talkinghead.arrays import Floats
+from talkinghead.speech.listening.analysis import Analysis
+from talkinghead.speech.listening.breaths import measure_breath
 from talkinghead.speech.listening.cepstra import SAMPLE_RATE, frames_of
 from talkinghead.speech.listening.quick_librosa import load_librosa
 from talkinghead.speech.listening.runs import as_slice
-from talkinghead.speech.listening.signal import Signal
 from talkinghead.speech.prosody import vowel_level_db
-from talkinghead.utterance import SILENCE_DB, Prosody
+from talkinghead.utterance import SILENCE_DB, Phone, Prosody
 
 PITCH_RANGE_HZ = (60, 900)
 WINDOW_SAMPLES = 768
@@ -26,17 +27,18 @@ QUIETEST_PITCH_DB = -30.0
 MEDIAN_STEPS = 5
 
 
-def measure_melody(signal: Signal, passages: Sequence[range], voiced: Flags) -> Prosody:
-    """Return the prosody of the voice in these passages; all else counts as silence."""
+def measure_melody(analysis: Analysis, phones: Sequence[Phone]) -> Prosody:
+    """Return the prosody of a recording's voice; all outside its passages counts as silence."""
+    signal, voiced = analysis.signal, analysis.voiced
     levels = np.full(signal.step_count, -np.inf)
     notes = np.full(signal.step_count, np.nan)
-    for passage in passages:
+    for passage in analysis.passages:
         levels[as_slice(passage)], notes[as_slice(passage)] = _level_and_note(signal.read(passage))
     loudness_db = np.maximum(levels - vowel_level_db(levels[voiced]), SILENCE_DB)
     notes[~voiced | (loudness_db < QUIETEST_PITCH_DB)] = np.nan
     if np.isfinite(notes).any():
         notes -= np.nanmedian(notes)
-    return Prosody(loudness_db, notes)
+    return Prosody(loudness_db, notes, measure_breath(signal, phones))
 
 
 def _level_and_note(samples: Floats) -> tuple[Floats, Floats]:

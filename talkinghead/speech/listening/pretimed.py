@@ -22,11 +22,12 @@ def pretimed(analysis: Analysis, tiers: Tiers, user_words: Mapping[str, Phones])
     words = between(tiers.words, 0, duration_s)
     bare = [word for word in words if not between(tiers.phones, word.start_s, word.end_s)]
     phones = [*between(tiers.phones, 0, duration_s), *_heard_phones(bare, analysis, user_words)]
+    phones.sort(key=lambda phone: phone.start_s)
     return Utterance(
         duration_s,
         tuple(word for word in words if word.text),
-        tuple(sorted(phones, key=lambda phone: phone.start_s)),
-        measure_melody(analysis.signal, analysis.passages, analysis.voiced),
+        tuple(phones),
+        measure_melody(analysis, phones),
     )
 
 

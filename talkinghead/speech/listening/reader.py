@@ -5,12 +5,14 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from talkinghead.arrays import Ints
 from talkinghead.speech.listening.analysis import Analysis
 from talkinghead.speech.listening.sphinx import Decoding, HeardWord, decode, new_decoder
 from talkinghead.speech.text.dictionary import variants
+from talkinghead.speech.text.phones import is_vowel
 from talkinghead.speech.text.words import Phones, SpokenWord
 
 STRAYING = 0.03
@@ -69,10 +71,17 @@ def _readings(text: str, phones: Phones) -> Iterable[Phones]:
     """People differ over a dictionary word, but a word that the user spelled out has one sound."""
     known = variants(text)
     others = known if _unstressed(phones) in map(_unstressed, known) else ()
+    others = (*others, *map(_without_closing_r, others))
     distinct: dict[str, Phones] = {}
     for reading in (phones, *others):
         distinct.setdefault(_unstressed(reading), reading)
     return distinct.values()
+
+
+def _without_closing_r(phones: Phones) -> Phones:
+    """In England, Australia and elsewhere, r is said only before a vowel."""
+    pairs = zip_longest(phones, phones[1:], fillvalue="R")
+    return tuple(now for now, following in pairs if now != "R" or is_vowel(following)) or phones
 
 
 def _unstressed(phones: Phones) -> str:
