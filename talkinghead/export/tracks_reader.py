@@ -1,5 +1,6 @@
 """Reads stored tracks, which people and other programs may have edited."""
 
+import re
 from pathlib import Path
 
 import msgspec
@@ -28,16 +29,25 @@ def read_tracks(path: Path) -> Tracks:
     """Return the Tracks in a `.json` file, or say what is wrong with it and where."""
     text = read_text(path, limit_bytes=MAX_TRACKS_BYTES)
     try:
-        header = msgspec.json.decode(text, type=schema.Header)
+        header = msgspec.json.decode(text, type=schema.Header, strict=False)
         if header.format != schema.FORMAT:
             raise TalkingHeadError(f'not stored tracks: its "format" is not "{schema.FORMAT}"')
         if header.version > schema.VERSION:
             raise TalkingHeadError(f"version {header.version} needs a newer talkinghead")
-        return _tracks(msgspec.json.decode(text, type=schema.StoredTracks), path.absolute().parent)
+        stored = msgspec.json.decode(text, type=schema.StoredTracks, strict=False)
+        return _tracks(stored, path.absolute().parent)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise TalkingHeadError(f"{path}: not valid tracks: {error}") from error
+        raise TalkingHeadError(f"{path}: not valid tracks: {_by_line(str(error), text)}") from error
     except TalkingHeadError as error:
         raise TalkingHeadError(f"{path}: {error}") from error
+
+
+def _by_line(message: str, text: str) -> str:
+    """Replace the parser's "byte 41021" with the line that an editor shows."""
+    if place := re.search(r"byte (\d+)", message):
+        line = text.encode().count(b"\n", 0, int(place[1])) + 1
+        return message.replace(place[0], f"line {line}")
+    return message
 
 
 def _tracks(stored: schema.StoredTracks, folder: Path) -> Tracks:

@@ -59,7 +59,8 @@ def test_the_least_that_version_1_holds_opens(tmp_path, encoding):
         ('"duration": 0.1', '"duration": 1e9', "4 hours"),
         ('["Ana"]', '["Ann"]', "'Ann'"),
         ('"age": 40', '"age": "old"', "age"),
-        ('"fps": 30', '"fps": "30"', r"\$.fps"),
+        ('"fps": 30', '"fps": "fast"', r"\$.fps"),
+        ('"fps": 30', '\n\n"fps": 30,,', "line 3"),
         ("}}}", "}}", "not valid tracks"),
     ],
 )
