@@ -8,8 +8,9 @@ starting OpenGL again. Call them on the main thread if an output is a picture or
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from talkinghead import lipsync, sources
+from talkinghead import sources
 from talkinghead.errors import TalkingHeadError
 from talkinghead.loading import empty_script, file_script, plain_script
 from talkinghead.options import FilePath, Options, as_paths
@@ -18,6 +19,9 @@ from talkinghead.pipeline import produce
 from talkinghead.progress import Progress, no_progress
 from talkinghead.render.workshop import Workshop
 from talkinghead.script.model import Script
+
+if TYPE_CHECKING:
+    from talkinghead.lipsync import Take
 
 Outputs = FilePath | Sequence[FilePath]
 
@@ -57,7 +61,9 @@ def render_script(
             return write(stored, outputs, options, progress=progress, workshop=workshop)
         script = file_script(path, options)
     if recording:
-        take = lipsync.Take(recording, {}, lipsync.Transcript.of(script, directed=True))
+        from talkinghead.lipsync import Take, Transcript
+
+        take = Take(recording, {}, Transcript.of(script, directed=True))
         return _synced(take, outputs, options, progress, workshop)
     perform = partial(sources.performed, script, options)
     faces = [member.face for member in script.cast.values()]
@@ -79,24 +85,28 @@ def sync_lips(
 
     `microphones` gives each speaker's own track by name. Their sum is the sound, unless `audio` is.
     """
+    from talkinghead.lipsync import Take, read_transcript
+
     if text is not None and transcript is not None:
         raise TalkingHeadError("give the words as text or as a transcript, not both")
     tracks = {name: as_paths(path)[0] for name, path in (microphones or {}).items()}
     words = as_paths(transcript)[0] if transcript is not None else text
-    read = lipsync.read_transcript(words, list(tracks), options)
-    take = lipsync.Take(as_paths(audio)[0] if audio else None, tracks, read)
+    read = read_transcript(words, list(tracks), options)
+    take = Take(as_paths(audio)[0] if audio else None, tracks, read)
     return _synced(take, outputs, options, progress, workshop)
 
 
 def _synced(
-    take: lipsync.Take,
+    take: "Take",
     outputs: Outputs,
     options: Options,
     progress: Progress,
     workshop: Workshop | None,
 ) -> Performance:
-    take.check(options)
-    perform = partial(lipsync.synced, take, options)
+    from talkinghead.lipsync import synced
+
+    take.check()
+    perform = partial(synced, take, options)
     return produce(perform, take.files, as_paths(outputs), options, progress, workshop)
 
 

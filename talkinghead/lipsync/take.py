@@ -31,7 +31,7 @@ class Take:
         mix = [self.mix] if self.mix else []
         return (*mix, *self.microphones.values(), *self.transcript.script.files)
 
-    def check(self, options: Options) -> None:
+    def check(self) -> None:
         """Refuse what cannot be acted, before any slow work."""
         if not self.mix and not self.microphones:
             raise TalkingHeadError("there is no recording to act")
