@@ -6,7 +6,7 @@ from io import BytesIO
 from PIL import Image
 
 from talkinghead.cache import program_digest, remember
-from talkinghead.options import Options
+from talkinghead.options import Options, Shading
 from talkinghead.render.film import Film
 from talkinghead.render.workshop import Workshop
 
@@ -20,9 +20,11 @@ def start() -> None:
     _workshop().stage(Options())
 
 
-def paint(film: Film, options: Options) -> bytes:
+def paint(film: Film, shading: Shading = "smooth", muscles: bool = False) -> bytes:
     """Return a film's first frame as a JPEG."""
-    pixels = next(film.frames(_workshop().stage(options), range(1)))
+    stage = _workshop().stage(Options())
+    stage.shading, stage.muscles = shading, muscles
+    pixels = next(film.frames(stage, range(1)))
     picture, jpeg = Image.fromarray(pixels), BytesIO()
     if film.has_alpha:
         picture = Image.alpha_composite(_checkerboard(film.size), picture)
@@ -30,9 +32,9 @@ def paint(film: Film, options: Options) -> bytes:
     return jpeg.getvalue()
 
 
-def paint_and_keep(film: Film, options: Options) -> bytes:
+def paint_and_keep(film: Film) -> bytes:
     """The same, kept in the cache: a gallery would otherwise build every face at each start."""
-    return remember("portraits", (film.digest(), program_digest()), lambda: paint(film, options))
+    return remember("portraits", (film.digest(), program_digest()), lambda: paint(film))
 
 
 @cache

@@ -62,7 +62,8 @@ def application(studio: Studio, token: str) -> Starlette:
         Route("/upload", _upload, methods=["POST"], max_body_size=uploads.MAX_UPLOAD_BYTES),
         Route("/sound/{take:int}", _sound),
         Route("/made/{name:path}", _product),
-        Mount("/editor", StaticFiles(directory=editor)),
+        Mount("/codemirror", StaticFiles(directory=editor)),
+        Mount("/fonts", StaticFiles(packages=[("font_source_sans_pro", "files")])),
         Mount("/", StaticFiles(directory=_PAGE, html=True)),
     ]
     refusals = (TalkingHeadError, OSError, ClientDisconnect)

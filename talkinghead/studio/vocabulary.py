@@ -25,6 +25,7 @@ from talkinghead.studio.edits.keys import Motion, motions
 from talkinghead.studio.edits.snapshots import own_snapshots
 from talkinghead.studio.posing import sliders_of
 from talkinghead.studio.skeleton import Skeleton
+from talkinghead.studio.uploads import MAX_UPLOAD_BYTES
 
 UNSEEN_GROUPS = ("manner", "throat")
 """Their channels move nothing on a face."""
@@ -54,6 +55,7 @@ def built_in_names() -> dict[str, Any]:
         },
         "features": {k: {f: e[f] for f in _FEATURE_FIELDS if f in e} for k, e in features},
         "scales": SCALES,
+        "upload_bytes": MAX_UPLOAD_BYTES,
         "people": [_member(person) for person in people().values()],
         "voices": [
             {"name": v.name, "sex": v.sex, "age": v.age, "help": v.description}

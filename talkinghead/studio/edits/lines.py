@@ -12,13 +12,16 @@ _OPENING_COMMENTS = re.compile(r"(?: *#+(?![^ \n])[^\n]*(?:\n|\Z))*")
 
 
 class AddRecording(msgspec.Struct, tag="recording"):
+    """A line for whoever speaks at the cursor."""
+
     file: str
-    actor: str
     cursor: int
 
     def changes(self, skeleton: Skeleton) -> list[Change]:
-        line = f"{self.actor} (audio {as_value(self.file)}): "
-        return [new_turn(skeleton, skeleton.offsets.in_source(self.cursor), line, self.actor)]
+        offset = skeleton.offsets.in_source(self.cursor)
+        turn = skeleton.turn_near(offset)
+        actor = skeleton.speaker_of(turn) if turn else skeleton.speakers[0]
+        return [new_turn(skeleton, offset, f"{actor} (audio {as_value(self.file)}): ", actor)]
 
 
 def as_value(text: str) -> str:
@@ -48,11 +51,13 @@ def new_definition(skeleton: Skeleton, keyword: str, text: str) -> Change:
 def new_turn(skeleton: Skeleton, offset: int, text: str, actor: str) -> Change:
     """Put a line after the turn at an offset, and after whatever relies on that turn's speaker."""
     source = skeleton.source
-    if not skeleton.turns:
+    if not skeleton.turn_near(offset):
         end = len(source.text)
         return Change(end, end, text if source.text[-1:] in "\n" else f"\n{text}")
-    earlier = sum(turn.position.start <= offset for turn in skeleton.turns)
-    index = max(earlier - 1, 0)
+    # From among the opening definitions, it goes to the end.
+    first = skeleton.turn_near(0)
+    is_above = first is not None and offset < first.position.start
+    index = sum(is_above or turn.position.start <= offset for turn in skeleton.turns) - 1
     for following in skeleton.turns[index + 1 :]:
         is_safe = skeleton.speaker_of(following) == actor and not following.speaks
         if following.opening == "label" or is_safe:

@@ -26,8 +26,8 @@ class View(Request, kw_only=True):
     shading: Shading = "smooth"
     muscles: bool = False
 
-    def options(self, shot: str | None = None) -> Options:
-        return Options(shading=self.shading, shot=shot)
+    def painted(self, film: Film, studio: Studio) -> bytes:
+        return studio.painter.call(paint, film, self.shading, self.muscles)
 
 
 class DrawPose(View):
@@ -38,11 +38,11 @@ class DrawPose(View):
     azimuth_deg: Annotated[float, msgspec.Meta(ge=-180, le=180)] = 0.0
 
     def answer(self, studio: Studio) -> bytes:
-        skeleton, options = studio.skeletons[self.script], self.options(self.shot)
+        skeleton, options = studio.skeletons[self.script], Options(shot=self.shot)
         member = member_of(skeleton.silent.cast, self.actor)
         shot = Shot(str(options.shot), (member.name,), 0.0, self.azimuth_deg)
         film = _held(member, channels_of(self.pose, skeleton), shot, self.size)
-        return studio.painter.call(paint, film, options)
+        return self.painted(film, studio)
 
 
 class DrawPortrait(Request):
@@ -55,7 +55,7 @@ class DrawPortrait(Request):
         cast = people() if self.script is None else studio.skeletons[self.script].silent.cast
         member = member_of(cast, self.actor)
         film = _held(member, {}, Shot("close", (member.name,), 0.0), PORTRAIT_SIZE)
-        return studio.portraitist.call(paint_and_keep, film, Options())
+        return studio.portraitist.call(paint_and_keep, film)
 
 
 class DrawFrame(View):
@@ -64,7 +64,7 @@ class DrawFrame(View):
 
     def answer(self, studio: Studio) -> bytes:
         film = studio.takes[self.take].frame(self.frame, self.size)
-        return studio.painter.call(paint, film, self.options())
+        return self.painted(film, studio)
 
 
 class PoseBetweenKeys(Request):

@@ -49,7 +49,7 @@ class Play(Request, kw_only=True):
         # A face that is new takes seconds to build, which must not happen in mid-play.
         for done, frame in enumerate(entrances):
             progress("faces", done, len(entrances))
-            studio.painter.call(paint, take.frame(frame, PORTRAIT_SIZE), Options())
+            studio.painter.call(paint, take.frame(frame, PORTRAIT_SIZE))
         return {
             "take": number,
             "fps": tracks.fps,

@@ -1,0 +1,112 @@
+// The text editor, which holds the only copy of the script in the page, and its history.
+
+import { acceptCompletion, autocompletion } from "../../codemirror/codemirror-autocomplete.js";
+import * as commands from "../../codemirror/codemirror-commands.js";
+import { searchKeymap } from "../../codemirror/codemirror-search.js";
+import { ChangeSet, StateField } from "../../codemirror/codemirror-state.js";
+import * as views from "../../codemirror/codemirror-view.js";
+import { $ } from "../core/dom.js";
+import { complete } from "./complete.js";
+import { highlighting } from "./highlight.js";
+
+const { Decoration, EditorView } = views;
+const EDIT = "studio";
+const listeners = [];
+
+/** Marks what an edit has just written. */
+const written = StateField.define({
+  create: () => Decoration.none,
+  update(marks, transaction) {
+    if (!transaction.docChanged) return marks;
+    const ranges = [];
+    transaction.changes.iterChangedRanges((_, __, from, to) => {
+      if (from < to && transaction.isUserEvent(EDIT)) ranges.push(Decoration.mark({ class: "written" }).range(from, to));
+    });
+    return Decoration.set(ranges);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export const editor = {
+  view: null,
+  text: "",
+
+  start(text) {
+    this.view = new EditorView({ doc: text, extensions: extensions(), parent: $("#editor") });
+    this.text = this.view.state.doc.toString();
+    $("#undo").onclick = () => commands.undo(this.view);
+    $("#redo").onclick = () => commands.redo(this.view);
+    addEventListener("keydown", undoFromAnywhere);
+    showHistory(this.view.state);
+  },
+
+  get cursor() {
+    return this.view.state.selection.main.head;
+  },
+
+  /** The listener is told whether the change was one of `apply`'s. */
+  onChange: (listener) => listeners.push(listener),
+
+  apply(list) {
+    if (!list.length) return this.cursor;
+    const changes = ChangeSet.of(list, this.text.length);
+    const end = changes.mapPos(list.at(-1).to, 1);
+    const effects = EditorView.scrollIntoView(end, { yMargin: 60 });
+    this.view.dispatch({ changes, effects, userEvent: EDIT, annotations: commands.isolateHistory.of("full") });
+    return end;
+  },
+
+  replace(text) {
+    const changes = { from: 0, to: this.text.length, insert: text };
+    const selection = { anchor: Math.min(this.cursor, text.length) };
+    this.view.dispatch({ changes, selection, annotations: commands.isolateHistory.of("full") });
+  },
+
+  select(anchor, head = anchor) {
+    this.view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
+    this.view.focus();
+  },
+};
+
+function extensions() {
+  // Ctrl+Enter plays; the page listens for it.
+  const keys = [{ key: "Mod-Enter", run: () => true }, { key: "Tab", run: acceptCompletion }];
+  return [
+    commands.history(),
+    views.keymap.of([...keys, ...commands.defaultKeymap, ...commands.historyKeymap, ...searchKeymap]),
+    views.lineNumbers(),
+    views.highlightActiveLine(),
+    views.highlightActiveLineGutter(),
+    views.highlightSpecialChars(),
+    views.placeholder("Maya (joy): Write what I should say."),
+    autocompletion({ override: [complete], icons: false }),
+    highlighting,
+    written,
+    EditorView.lineWrapping,
+    EditorView.darkTheme.of(true),
+    EditorView.contentAttributes.of({ "aria-label": "Script text", tabindex: 0 }),
+    // A dropped file is a recording, not text to insert.
+    EditorView.domEventHandlers({ drop: (event) => event.dataTransfer.files.length > 0 }),
+    EditorView.updateListener.of(changed),
+  ];
+}
+
+function changed(update) {
+  if (!update.docChanged) return;
+  editor.text = update.state.doc.toString();
+  showHistory(update.state);
+  const byEdit = update.transactions.every((transaction) => transaction.isUserEvent(EDIT));
+  for (const listener of listeners) listener(byEdit);
+}
+
+function showHistory(state) {
+  $("#undo").disabled = !commands.undoDepth(state);
+  $("#redo").disabled = !commands.redoDepth(state);
+}
+
+function undoFromAnywhere(event) {
+  const hasOwnUndo = event.target.closest?.(".cm-editor, textarea, input[type=text], input[type=number]");
+  if (hasOwnUndo || !(event.ctrlKey || event.metaKey)) return;
+  const command = { z: event.shiftKey ? commands.redo : commands.undo, y: commands.redo }[event.key.toLowerCase()];
+  if (command?.(editor.view)) event.preventDefault();
+}

@@ -1,0 +1,40 @@
+// Small pictures of faces, drawn one at a time and only once they are in view.
+
+import { h } from "../core/dom.js";
+import { names } from "../core/names.js";
+import { inTurn } from "../core/pacing.js";
+import { picture } from "../core/server.js";
+import { settled } from "./screen.js";
+
+const queue = inTurn();
+const drawn = new Map();
+const painters = new WeakMap();
+
+const watcher = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    // One that fails stays blank; the screen explains when that face is chosen.
+    if (isIntersecting) queue(painters.get(target)).catch(() => {});
+  }
+});
+
+/** Return a canvas that will show a built-in person, or a member of the script's cast. */
+export function portrait(member, { inScript = false } = {}) {
+  const canvas = h("canvas", { width: 240, height: 240, ariaBusy: true, "aria-hidden": true });
+  const key = JSON.stringify(member.face);
+
+  function show() {
+    canvas.getContext("2d").drawImage(drawn.get(key), 0, 0, canvas.width, canvas.height);
+    canvas.ariaBusy = null;
+    watcher.unobserve(canvas);
+  }
+
+  painters.set(canvas, async () => {
+    await settled(); // The screen may be building the same face.
+    if (!canvas.checkVisibility()) return;
+    if (!drawn.has(key)) drawn.set(key, await picture("portrait", { actor: member.name, script: inScript ? names.script.script : null }));
+    show();
+  });
+  if (drawn.has(key)) show();
+  else watcher.observe(canvas);
+  return canvas;
+}

@@ -1,0 +1,124 @@
+// The Cast tab: each actor's face, features and voice, written into their [cast].
+
+import { $, $$, choice, clamp, describedOption, h, iconButton, onDrag, titled } from "../core/dom.js";
+import { actor, edit, names, onNames } from "../core/names.js";
+import { upload } from "../core/server.js";
+import { tabs } from "../core/tabs.js";
+import { editor } from "../editor/editor.js";
+import { Player } from "../preview/player.js";
+import { portrait } from "../preview/portraits.js";
+import * as screen from "../preview/screen.js";
+import { featuresPage } from "./features.js";
+
+const DRAG_DEGREES = 200;
+const WELCOMING = { "action puller_corner_lip": 0.2 };
+
+/** If the edit is refused, the controls go back to what the script says. */
+const recast = (values) => edit({ type: "cast", actor: actor().name, values }).finally(sync);
+
+export async function useAvatar(file) {
+  await recast({ face: await upload(file, names.builtIn.upload_bytes) });
+}
+
+function sync() {
+  if (actor()) for (const element of $$("#cast-page *")) element.sync?.(actor());
+}
+
+export function castTab() {
+  const player = new Player(() => {}, draw);
+  const pages = { face: facesPage, features: () => featuresPage(recast), voice: () => voicesPage(player) };
+  let isOpen = false;
+  let azimuth_deg = 0;
+  let listed = "";
+
+  function draw() {
+    if (!names.script) return screen.complain(names.broken);
+    screen.show("pose", { script: names.script.script, actor: actor().name, pose: WELCOMING, azimuth_deg });
+  }
+
+  function choose(name) {
+    names.chosenActor = name;
+    player.stop();
+    sync();
+    draw();
+  }
+
+  function showScript() {
+    if (!isOpen) return;
+    if (!player.playing) draw();
+    const cast = names.script?.cast ?? [];
+    const chip = (member) =>
+      choice({ name: "actor", value: member.name, onchange: () => choose(member.name) }, portrait(member, { inScript: true }), member.name);
+    if (listed !== (listed = JSON.stringify(cast.map(({ name, face }) => [name, face])))) $("#actors").replaceChildren(...cast.map(chip));
+    for (const input of $$("#actors input")) input.checked = input.value === actor().name;
+    sync();
+  }
+
+  onDrag($("#screen"), (down) => {
+    const before_deg = azimuth_deg;
+    const move = (event) => {
+      azimuth_deg = clamp(before_deg - (DRAG_DEGREES * (event.clientX - down.clientX)) / down.target.clientWidth, -100, 100);
+      player.stop();
+      draw();
+    };
+    return isOpen && { move };
+  });
+  tabs($("#cast-pages"), $("#cast-page"), Object.keys(pages), (name) => {
+    $("#cast-page").replaceChildren(...pages[name]());
+    sync();
+  });
+  onNames(showScript);
+
+  return {
+    enter() {
+      isOpen = true;
+      showScript();
+    },
+    leave() {
+      isOpen = false;
+      player.stop();
+      screen.release();
+    },
+  };
+}
+
+function facesPage() {
+  const faces = names.builtIn.people.map((person) => {
+    const input = {
+      name: "face",
+      onchange: () => recast({ face: person.name }),
+      sync(member) {
+        this.checked = member.person === person.name;
+      },
+    };
+    return choice(input, portrait(person), person.name);
+  });
+  const file = h("input", { type: "file", accept: ".glb,.vrm", hidden: true });
+  file.onchange = () => useAvatar(file.files[0]).finally(() => (file.value = ""));
+  return [
+    h("div", { className: "gallery", role: "radiogroup", "aria-label": "Face" }, faces),
+    h("button", { onclick: () => file.click() }, "Use your own avatar (.glb, .vrm)"),
+    file,
+  ];
+}
+
+function voicesPage(player) {
+  async function audition(voice) {
+    if (await player.perform("audition", { text: editor.text, actor: actor().name, voice, shot: "close" })) await player.play();
+  }
+
+  function row({ name, help }) {
+    const input = {
+      type: "radio",
+      name: "voice",
+      onchange: () => recast({ voice: name }),
+      sync(member) {
+        this.checked = member.voice === name;
+      },
+    };
+    return describedOption(input, name, help, iconButton("play", `Hear ${name}`, () => audition(name)));
+  }
+
+  const bySex = Map.groupBy(names.builtIn.voices.toSorted((a, b) => a.age - b.age), ({ sex }) => sex);
+  return [...bySex.keys()].sort().flatMap((sex) => [h("h3", {}, titled(sex)), ...bySex.get(sex).map(row)]);
+}

@@ -1,0 +1,33 @@
+// The Export tab. It shares the Write tab's preview.
+
+import { script } from "../core/document.js";
+import { $, fill, h } from "../core/dom.js";
+import { names } from "../core/names.js";
+import { addressOf, make } from "../core/products.js";
+import { editor } from "../editor/editor.js";
+
+export function exportTab(preview) {
+  const form = $("#export");
+  const { suffix, size, fps, quality, captions, labels, transparent } = form.elements;
+  const { formats } = names.builtIn;
+  const draws = () => formats.find((format) => format.suffix === suffix.value).draws;
+
+  fill(suffix, formats.map((format) => [format.suffix, `${format.suffix} – ${format.help}`]));
+  suffix.onchange = () => ($("#picture-settings").disabled = !draws());
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const picture = { size: size.value.split("x").map(Number), quality: quality.value, captions: captions.value, transparent: transparent.checked };
+    const request = { name: script.name, text: editor.text, suffix: suffix.value, fps: Number(fps.value), labels: labels.checked };
+    make($("#exports"), `Exporting ${suffix.value}`, "export", draws() ? { ...request, ...picture } : request, details);
+  };
+  return preview;
+}
+
+function details({ file, command }) {
+  const src = addressOf(file);
+  const shown = [
+    /\.(mp4|webm)$/.test(file) && h("video", { src, controls: true, preload: "metadata", "aria-label": file }),
+    /\.(png|jpe?g|gif)$/.test(file) && h("img", { src, alt: file }),
+  ];
+  return [...shown.filter(Boolean), h("code", { title: "This command makes the same file from the saved script" }, command)];
+}
