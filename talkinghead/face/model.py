@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from talkinghead.arrays import Floats, Ints, Pixels
+from talkinghead.arrays import Flags, Floats, Ints, Pixels
 from talkinghead.tracks import Channels
 
 Material = Literal["skin", "eye", "mouth", "hair", "plain", "textured", "unlit"]
@@ -23,9 +23,15 @@ class Part:
     triangles: Ints
     """(triangles, 3), counter-clockwise seen from outside."""
     textures: Mapping[str, Pixels] = field(default_factory=dict)
-    """"albedo", and for skin "detail". The top row is at v = 0."""
+    """"albedo", whose top row is at v = 0. For skin its alpha is relief, not opacity."""
     alpha: Literal["opaque", "mask", "blend"] = "opaque"
     double_sided: bool = False
+    coarse: Ints | None = None
+    """Fewer triangles over the same vertices, for all but extreme close-ups."""
+    texel_mm: float | None = None
+    """If the texture is evenly spread, its grain; then one mip level serves a whole frame."""
+    opening: int | None = None
+    """The row of `Pose.openings` through which alone the part can be seen."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,8 @@ class Occlusion:
     """(directions, 3) unit vectors in the head's frame, spread evenly over the sphere."""
     visible: Ints
     """(directions, vertices) from 0 to 255."""
+    buried: Flags
+    """(directions, vertices) those that are surely out of sight from there, whatever the pose."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +64,8 @@ class Surface:
     occlusion: Occlusion | None = None
     guides: Ints | None = None
     """(lines, 2) vertices between which to draw the muscles, on request."""
-    exposure: float = 1.0
-    """A gain on the lights, as a photographer opens up for a dark complexion."""
+    lightness: float = 0.36
+    """The luminance of the skin. The lights are turned up for a dark complexion."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """OpenGL objects that live from frame to frame: a face's vertices, and the picture's targets."""
 
 import ctypes
+from functools import cache
 
 import numpy as np
 from PIL import Image
@@ -12,13 +13,16 @@ from talkinghead.render.opengl import gl
 from talkinghead.render.shadows import Shadows
 from talkinghead.render.uniforms import View, frame_block
 
+FINE_MESH_PIXEL_MM = 0.3
+"""With pixels smaller than this, the coarse mesh would show."""
+
 
 class FaceBuffers:
     """One face's vertex array, which all its parts share."""
 
     def __init__(self, surface: Surface) -> None:
-        self._culler, self._shadows = Culler(surface), Shadows(surface)
-        self._exposure = surface.exposure
+        self._culler = cache(lambda coarse: Culler(surface, coarse=coarse))
+        self._shadows, self._lightness = Shadows(surface), surface.lightness
         self._array = gl.glGenVertexArrays(1)
         self._names = gl.glGenBuffers(5)
         self._posed, self._lit, fixed, self._indices, self._block = map(int, self._names)
@@ -40,15 +44,17 @@ class FaceBuffers:
                 gl.glEnableVertexAttribArray(location)
                 location += 1
 
-    def bind(self, pose: Pose, view: View, *, outline: bool) -> Selection:
+    def bind(self, pose: Pose, view: View, *, see_through: bool) -> Selection:
         """Load a frame and return what there is to draw of it."""
-        selection = self._culler.select(pose.vertices, view.clip_from_actor, outline=outline)
+        hidden = self._shadows.buried(view.camera @ pose.head[:3, :3])
+        culler = self._culler(view.pixel_mm > FINE_MESH_PIXEL_MM)
+        selection = culler.select(pose, view, hidden, see_through=see_through)
         gl.glBindVertexArray(self._array)
         _upload(gl.GL_ARRAY_BUFFER, self._posed, pose.vertices)
         in_head: Floats = view.light_directions @ pose.head[:3, :3]
         _upload(gl.GL_ARRAY_BUFFER, self._lit, self._shadows.unshadowed(in_head))
         _upload(gl.GL_ELEMENT_ARRAY_BUFFER, self._indices, selection.indices)
-        _upload(gl.GL_UNIFORM_BUFFER, self._block, frame_block(view, pose, self._exposure))
+        _upload(gl.GL_UNIFORM_BUFFER, self._block, frame_block(view, pose, self._lightness))
         gl.glBindBufferBase(gl.GL_UNIFORM_BUFFER, 0, self._block)
         return selection
 

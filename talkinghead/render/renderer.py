@@ -1,6 +1,7 @@
 """pyrender's renderer with our shaders and buffers. Only this module touches its private parts."""
 
 import ctypes
+import math
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from talkinghead.render.uniforms import View
 
 _SHADERS = Path(__file__).parent / "shaders"
 _TOP_ROW_FIRST = np.diag([1.0, -1.0, 1.0, 1.0])
-_SAMPLERS = ("albedo", "detail")
+
 LIGHT_NAMES = ("key", "fill", "rim")
 
 
@@ -37,25 +38,25 @@ class FacePrimitive(pyrender.Primitive):  # type: ignore[misc, name-defined]
         self.surface = surface
         self.pose: Pose
         self.buffers: FaceBuffers | None = None
-        sampler = pyrender.Sampler(minFilter=gl.GL_LINEAR_MIPMAP_NEAREST, magFilter=gl.GL_LINEAR)
-        # pyrender flips a texture as it loads it.
         self.textures = {
-            id(pixels): pyrender.Texture(
-                source=pixels[::-1], source_channels="RGBA", sampler=sampler
-            )
-            for part in surface.parts
-            for pixels in part.textures.values()
+            id(part.textures["albedo"]): _texture(part) for part in surface.parts if part.textures
         }
+        self._levels: dict[int, int] = {}
 
     def _add_to_context(self) -> None:
         self.buffers = FaceBuffers(self.surface)
         for texture in self.textures.values():
             texture._add_to_context()
 
-    def bind_textures(self, part: Part) -> None:
-        for name, pixels in part.textures.items():
-            gl.glActiveTexture(gl.GL_TEXTURE0 + _SAMPLERS.index(name))
-            self.textures[id(pixels)]._bind()
+    def bind_texture(self, part: Part, pixel_mm: float) -> None:
+        """Bind a part's texture. Choosing its mip level here saves doing so for every fragment."""
+        if part.textures:
+            key = id(part.textures["albedo"])
+            self.textures[key]._bind()
+            level = max(round(math.log2(pixel_mm / part.texel_mm)), 0) if part.texel_mm else 0
+            if self._levels.get(key, 0) != level:
+                self._levels[key] = level
+                gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_BASE_LEVEL, level)
 
     def delete(self) -> None:
         if self.buffers:
@@ -65,15 +66,24 @@ class FacePrimitive(pyrender.Primitive):  # type: ignore[misc, name-defined]
                 texture.delete()
 
 
+def _texture(part: Part) -> Any:
+    if part.texel_mm:
+        edge = gl.GL_CLAMP_TO_EDGE
+        sampler = pyrender.Sampler(minFilter=gl.GL_LINEAR, wrapS=edge, wrapT=edge)
+    else:
+        sampler = pyrender.Sampler(minFilter=gl.GL_LINEAR_MIPMAP_NEAREST)
+    # pyrender flips a texture as it loads it.
+    return pyrender.Texture(
+        source=part.textures["albedo"][::-1], source_channels="RGBA", sampler=sampler
+    )
+
+
 class _Program(pyrender.shader_program.ShaderProgram):  # type: ignore[misc, name-defined]
     """One variant of our shaders."""
 
     def __init__(self, defines: frozenset[str]) -> None:
         super().__init__("face.vert", "face.frag", defines=defines)
         self._add_to_context()
-        self._bind()
-        for unit, name in enumerate(_SAMPLERS):
-            self.set_uniform(name, unit)
 
     def _load(self, shader_filename: str) -> str:
         sources = [
@@ -160,6 +170,7 @@ class FaceRenderer(pyrender.Renderer):  # type: ignore[misc, name-defined]
             ),
             light_colours=np.array([each.light.color * each.light.intensity for each in lights]),
             ambient=scene.ambient_light,
+            size_px=self._target.drawn_size,
         )
 
     def _bind_and_draw_primitive(self, primitive: FacePrimitive, **_: Any) -> None:
@@ -168,7 +179,9 @@ class FaceRenderer(pyrender.Renderer):  # type: ignore[misc, name-defined]
         steps = passes(parts, self._shading, outline=self._fine, muscles=self._muscles)
         # Compiling unbinds the vertex array, so it comes first.
         programs = [[self._program(parts[k], step.variant) for k in step.parts] for step in steps]
-        chosen = primitive.buffers.bind(primitive.pose, self._view, outline=self._fine)
+        chosen = primitive.buffers.bind(
+            primitive.pose, self._view, see_through=self._shading == "see-through"
+        )
         for step, step_programs in zip(steps, programs, strict=True):
             _configure(step)
             shape = gl.GL_LINES if step.mode in ("outline", "guides") else gl.GL_TRIANGLES
@@ -176,7 +189,7 @@ class FaceRenderer(pyrender.Renderer):  # type: ignore[misc, name-defined]
                 start, end = chosen.run(step.mode, k)
                 if end > start:
                     program._bind()
-                    primitive.bind_textures(parts[k])
+                    primitive.bind_texture(parts[k], self._view.pixel_mm)
                     gl.glDrawElements(
                         shape, end - start, gl.GL_UNSIGNED_INT, ctypes.c_void_p(4 * start)
                     )
@@ -186,9 +199,9 @@ class FaceRenderer(pyrender.Renderer):  # type: ignore[misc, name-defined]
         return self._target.read()
 
     def _program(self, part: Part, variant: str) -> _Program:
-        samplers = [name for name in part.textures if self._fine or name == "albedo"]
+
         defines = frozenset(
-            name.upper() for name in (part.material, part.alpha, variant, *samplers) if name
+            name.upper() for name in (part.material, part.alpha, variant, *part.textures) if name
         )
         if defines not in self._programs:
             self._programs[defines] = _Program(defines)

@@ -4,11 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from talkinghead.arrays import Floats
+from talkinghead.arrays import Flags, Floats
 from talkinghead.face.model import Surface
 
 # A light is a disc of about this radius. Its shadow is the mean over the baked directions in it.
 SOFTNESS_DEG = (11.0, 24.0, 16.0)
+_VIEWS_AROUND = 4
 _STEPS_PER_UNIT = 64
 """Directions are rounded to about a degree, so that a slow head reuses its shadows."""
 
@@ -24,6 +25,13 @@ class Shadows:
         """Return (vertices, 3): how much of each light, from (3, 3) directions, arrives."""
         steps = np.rint(directions * _STEPS_PER_UNIT).astype(int).tolist()
         return np.stack([self._unshadowed(k, *step) for k, step in enumerate(steps)], axis=1)
+
+    def buried(self, toward_camera: Floats) -> Flags:
+        """Return the (vertices,) that cannot be seen from around a direction."""
+        if self._occlusion is None:
+            return np.zeros(self._vertex_count, dtype=bool)
+        nearest = np.argsort(self._occlusion.directions @ toward_camera)[-_VIEWS_AROUND:]
+        return self._occlusion.buried[nearest].all(axis=0)
 
     def _read(self, light: int, *step: int) -> Floats:
         if self._occlusion is None:

@@ -65,3 +65,9 @@ def carried(proxy: str, cage_values: Floats) -> Floats:
 def fitted(proxy: str, cage: Floats, scale: float = 1.0) -> Floats:
     """Return the vertices of a haircut or garment on a cage."""
     return carried(proxy, cage) + scale * asset(f"proxy/{proxy}/offsets")
+
+
+def proxy_uv(proxy: str) -> Floats:
+    """Return the (quads, 4, 2) texture coordinates of a haircut or garment, v = 0 at the top."""
+    u, v = np.moveaxis(asset(f"proxy/{proxy}/uv")[asset(f"proxy/{proxy}/quad_uvs")], -1, 0)
+    return np.stack([u, 1 - v], axis=-1)

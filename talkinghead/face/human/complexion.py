@@ -1,4 +1,4 @@
-"""Paints the head's skin: colour, lips, brows and scalp, and a second texture of gloss and lines.
+"""Paints the head's skin: colour, lips, brows and scalp, and in alpha its relief.
 
 MakeHuman's skins give the broad variation. They have too few texels for a close-up, so the fine
 detail is made here.
@@ -49,8 +49,10 @@ class _Texels:
         return markings.from_front(picture, *np.moveaxis(self.points, -1, 0))
 
 
-def paint_skin(mesh: SkinMesh, traits: Traits, under_hair: Floats) -> dict[str, Pixels]:
-    """Return the skin's textures. `under_hair` is how far the haircut covers each vertex."""
+def paint_skin(mesh: SkinMesh, traits: Traits, under_hair: Floats) -> tuple[Pixels, Floats]:
+    """Return the skin's texture and each vertex's gloss.
+
+    `under_hair` is how far the haircut covers each vertex."""
     random = np.random.default_rng(0)
     texels = _texels(mesh, under_hair)
     x, y, z = np.moveaxis(texels.points, -1, 0)
@@ -61,7 +63,7 @@ def paint_skin(mesh: SkinMesh, traits: Traits, under_hair: Floats) -> dict[str, 
 
     albedo = tone * _broad_variation(texels, traits)
     albedo = mix(albedo, albedo * [1.0, 0.8, 0.8], flush(texels.points) * 0.55 + 0.05 * mottle)
-    albedo *= (1 + 0.022 * pores + 0.012 * mottle)[..., None]
+    albedo *= (1 + 0.028 * pores + 0.012 * mottle)[..., None]
     albedo = mix(albedo, tone * [0.62, 0.45, 0.33], _freckles(texels, traits, random))
     beard = _beard(texels) * (1 - lips) * traits.number("stubble")
     albedo = mix(
@@ -88,12 +90,11 @@ def paint_skin(mesh: SkinMesh, traits: Traits, under_hair: Floats) -> dict[str, 
     oily = blob(texels.points, (0, 700, 165), (14, 30, 30)) + blob(
         texels.points, (0, 770, 150), (45, 20, 40)
     )
-    gloss = (0.3 + 0.15 * oily) * (1 + 0.16 * pores) * (1 - brows) * (1 - scalp) * (1 - 0.6 * beard)
-    gloss += lips * (0.75 + 0.2 * lip_lines - gloss)
-    detail = np.full((*x.shape, 4), 255, dtype=np.uint8)
-    detail[..., 0] = gloss.clip(0, 1) * 255
-    detail[..., 1] = 128 + 127 * texels.drawn(markings.creases(random)) * (1 - lips)
-    return {"albedo": to_pixels(albedo), "detail": detail}
+    gloss = (0.3 + 0.15 * oily) * (1 - brows) * (1 - scalp) * (1 - 0.6 * beard)
+    gloss += lips * (0.8 - gloss)
+    lines = texels.drawn(markings.creases(random))
+    relief = (1 - lips) * (0.5 * lines + 0.045 * pores) + lips * 0.055 * lip_lines
+    return to_pixels(albedo, 0.502 + relief), sample(ndimage.uniform_filter(gloss, 7), *mesh.uv.T)
 
 
 def flush(points: Floats) -> Floats:

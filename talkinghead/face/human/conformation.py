@@ -5,6 +5,7 @@ import numpy as np
 from talkinghead.arrays import Floats
 from talkinghead.face.geometry import rotation, smoothstep
 from talkinghead.face.human.assets import asset, base_positions, group_centre, sided_shape
+from talkinghead.face.human.topology import regions
 from talkinghead.face.human.traits import Traits
 from talkinghead.resources import lexicon_table
 
@@ -23,6 +24,7 @@ def conform(traits: Traits) -> Floats:
         if weight:
             cage += weight * sided_shape(name)
     _lower_arms(cage)
+    _lower_palate(cage)
     eye = group_centre(cage, "joint-l-eye")
     return cage - np.array([0, eye[1], eye[2] - EYES_AHEAD_OF_ORIGIN_MM], dtype=np.float32)
 
@@ -79,3 +81,12 @@ def _lower_arms(cage: Floats) -> None:
         weight = asset("weight/arm") * smoothstep(0, 1, sign * base_positions()[:, 0])
         lowered = (cage - shoulder) @ rotation(roll_deg=sign * ARMS_DOWN_DEG).T + shoulder
         cage += weight[:, None] * (lowered - cage)
+
+
+def _lower_palate(cage: Floats) -> None:
+    """The mesh's mouth is a bag as large as the cheeks, which see-through skin would show."""
+    lining = np.unique(asset("quads")[regions()["mouth"]])
+    x, y, z = base_positions()[lining].T
+    cage[lining] -= np.c_[
+        0.45 * (x - x.clip(-32, 32)), 0.62 * (y - 671).clip(0), 0.5 * (z - 105).clip(max=0)
+    ]

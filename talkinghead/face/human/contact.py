@@ -15,7 +15,7 @@ LIP_PRESS_MM = 0.35
 LID_PRESS_MM = 0.5
 UPPER_LIP_SHARE = 0.3
 UPPER_LID_SHARE = 0.9
-TEETH_SHOWN_FOR_F_MM = 4.2
+TEETH_SHOWN_FOR_F_MM = 3.0
 TEETH_SHOWN_AT_MOST_MM = 8.4
 
 
@@ -78,7 +78,7 @@ class Bite:
 def close(
     opening: Opening, positions: Floats, amount: Floats, *, upper_share: float, press_mm: float
 ) -> None:
-    """Close a share of the gap, (frames, stations or 1). Edges that have crossed are always pushed back."""
+    """Close a (frames, stations or 1) share of the gap. Crossed edges are always pushed back."""
     upper, lower = opening.rims(positions)
     # Where the whole gap must go, a second pass takes up what the skin's give left of it.
     for share in (amount, smoothstep(0.9, 1.0, amount).astype(np.float32)):

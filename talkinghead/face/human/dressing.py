@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from talkinghead.arrays import Floats, Ints
+from talkinghead.arrays import Floats, Ints, Pixels
 from talkinghead.face.colour import LUMINANCE, linear_colour
 from talkinghead.face.geometry import blob, smoothstep
 from talkinghead.face.human.anatomy import Anatomy
@@ -13,12 +13,13 @@ from talkinghead.face.human.assets import base_positions, group_centre
 from talkinghead.face.human.clothes import clothes
 from talkinghead.face.human.complexion import flush, paint_skin
 from talkinghead.face.human.conformation import head_scale
+from talkinghead.face.human.detail_levels import with_coarse_parts
 from talkinghead.face.human.eye_paint import paint_eye, paint_lashes
 from talkinghead.face.human.figure import Figure
 from talkinghead.face.human.hair import hair
 from talkinghead.face.human.muscles import fibres
 from talkinghead.face.human.occlusion import ambient_share, bake_occlusion, scatter
-from talkinghead.face.human.piece import Piece, stacked
+from talkinghead.face.human.piece import Piece, joined, stacked
 from talkinghead.face.human.skin import BUST_BOTTOM_Y
 from talkinghead.face.human.traits import Traits
 from talkinghead.face.model import Landmarks, Occlusion, Part, Surface
@@ -33,40 +34,27 @@ _DRAWING_ORDER = ("hair", "clothes", "skin")
 
 def dress(anatomy: Anatomy, traits: Traits) -> Figure:
     """Return the finished figure."""
-    haircut, garment = hair(anatomy.cage, traits), clothes(anatomy.cage, traits)
+    haircut, garment = hair(anatomy.cage, traits), clothes(anatomy.cage, anatomy.pieces[0], traits)
     worn = [haircut, garment] if haircut else [garment]
     skin = _painted_skin(anatomy, traits, haircut)
     textures = {"eye": paint_eye(traits), "textured": paint_lashes(traits)}
-    inner = [
-        replace(
-            piece,
-            parts=[
-                replace(part, textures={"albedo": textures[part.material]})
-                if part.material in textures
-                else part
-                for part in piece.parts
-            ],
-        )
-        for piece in anatomy.pieces[1:]
-    ]
-    pieces = [skin, *inner, *worn]
-    starts = np.cumsum([0] + [len(piece.positions) for piece in pieces])
-    parts = [
-        replace(part, triangles=part.triangles + start)
-        for piece, start in zip(pieces, starts, strict=False)
-        for part in piece.parts
-    ]
-    welded = np.concatenate([
-        (np.arange(len(piece.positions)) if piece.welded is None else piece.welded) + (k << 20)
-        for k, piece in enumerate(pieces)
-    ])  # fmt: skip
-    rest = np.concatenate([piece.rest for piece in pieces])
-    triangles = np.concatenate([part.triangles for part in parts])
-    _, first, same = np.unique(welded, return_index=True, return_inverse=True)
-    shared = bake_occlusion(
-        scatter([skin, *worn]), rest[first, :3], rest[first, 4:7], same[triangles]
+    pieces = [skin, *(_with_textures(piece, textures) for piece in anatomy.pieces[1:]), *worn]
+    parts, welded = joined(pieces)
+    rest, head_weight = (
+        np.concatenate([piece.rest for piece in pieces]),
+        stacked(pieces, "head_weight"),
     )
-    occlusion = Occlusion(shared.directions, shared.visible.take(same, axis=1))
+
+    # The copies of a vertex along a seam share their light.
+    _, first, same = np.unique(welded, return_index=True, return_inverse=True)
+    triangles = same[np.concatenate([part.triangles for part in parts])]
+    rigid = stacked(pieces, "rigid")[:, 0] * head_weight[:, 0] > 0.9
+    shared = bake_occlusion(
+        scatter([skin, *worn]), rest[first, :3], rest[first, 4:7], triangles, rigid[first]
+    )
+    occlusion = Occlusion(
+        shared.directions, shared.visible.take(same, axis=1), shared.buried.take(same, axis=1)
+    )
     ambient = ambient_share(occlusion, rest[:, 4:7])[:, None]
     finish = [ambient, *(stacked(pieces, name) for name in ("gloss", "blush", "inside_mouth"))]
     surface = Surface(
@@ -78,9 +66,16 @@ def dress(anatomy: Anatomy, traits: Traits) -> Figure:
         grain=stacked(pieces, "grain", 3),
         occlusion=occlusion,
         guides=_muscle_guides(anatomy),
-        exposure=float(np.clip((0.36 / (traits.colour("skin") @ LUMINANCE)) ** 0.22, 0.88, 1.5)),
+        lightness=float(traits.colour("skin") @ LUMINANCE),
     )
-    return _figure(anatomy, surface, rest, stacked(pieces, "head_weight"))
+    return _figure(anatomy, with_coarse_parts(surface, rest, anatomy.rig), rest, head_weight)
+
+
+def _with_textures(piece: Piece, by_material: dict[str, Pixels]) -> Piece:
+    (part,) = piece.parts
+    if part.material not in by_material:
+        return piece
+    return replace(piece, parts=[replace(part, textures={"albedo": by_material[part.material]})])
 
 
 def _painted_skin(anatomy: Anatomy, traits: Traits, haircut: Piece | None) -> Piece:
@@ -89,6 +84,7 @@ def _painted_skin(anatomy: Anatomy, traits: Traits, haircut: Piece | None) -> Pi
     if haircut:
         distance_mm, _ = KDTree(scatter([haircut])).query(skin.positions, distance_upper_bound=30)
         under_hair = smoothstep(26, 14, distance_mm.clip(max=30))
+    texture, gloss = paint_skin(anatomy.mesh, traits, under_hair)
     # Age brings the other lines, but these would make everyone old look cross.
     scowl = np.minimum(2 * blob(base, (0, 735, 152), (14, 20, 30)), 1)
     face, lining = skin.parts
@@ -96,11 +92,13 @@ def _painted_skin(anatomy: Anatomy, traits: Traits, haircut: Piece | None) -> Pi
     colour[lining.triangles] = linear_colour(MOUTH_LINING)
     return replace(
         skin,
-        parts=[replace(face, textures=paint_skin(anatomy.mesh, traits, under_hair)), lining],
+        parts=[replace(face, textures={"albedo": texture}), replace(lining, opening=0)],
         colour=colour,
-        gloss=smoothstep(0.25, 0.5, blob(base, (0, 659, 154), (25, 11, 25))),
+        gloss=gloss,
         blush=np.minimum(0.3 * smoothstep(580, 660, base[:, 1]) + flush(base), 1),
-        wrinkles=np.interp(traits.number("age"), *LINES_BY_AGE) * (1 - 0.9 * scowl),
+        wrinkles=np.interp(traits.number("age"), *LINES_BY_AGE) * (1 - 0.9 * scowl)
+        + 0.4 * smoothstep(0.5, 0.75, gloss),
+        rigid=(base[:, 2] < 85) & (base[:, 1] > 680) & anatomy.mesh.on_head,
     )
 
 

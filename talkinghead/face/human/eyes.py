@@ -3,6 +3,7 @@
 import numpy as np
 
 from talkinghead.arrays import Floats, Ints
+from talkinghead.channels import SIDES
 from talkinghead.face.geometry import grid_quads, smoothstep, triangulate, unit
 from talkinghead.face.human.assets import group_centre
 from talkinghead.face.human.piece import Piece
@@ -36,7 +37,7 @@ def eyeball(cage: Floats, side: str) -> Piece:
     return Piece(
         centre + radius_mm * normals,
         normals,
-        [Part(f"{side}_eye", "eye", triangles)],
+        [Part(f"{side}_eye", "eye", triangles, opening=1 + SIDES.index(side))],
         uv=0.5 + normals[:, :2] * [0.5, -0.5],
         gloss=1.0,
     )

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
 from talkinghead.arrays import Floats, Ints, Pixels
 from talkinghead.face.geometry import smoothstep, unit
-from talkinghead.face.human.assets import asset, base_positions, fitted
+from talkinghead.face.human.assets import asset, base_positions, fitted, proxy_uv
 from talkinghead.face.human.canvas import sample
 from talkinghead.face.human.conformation import head_scale
 from talkinghead.face.human.hair_paint import MEAN_LEVEL, paint_hair
@@ -28,16 +29,14 @@ def hair(cage: Floats, traits: Traits) -> Piece | None:
         return None
     name = style["mesh"]
     base = fitted(name, base_positions())
-    quad_uv = asset(f"proxy/{name}/uv")[asset(f"proxy/{name}/quad_uvs")] * [1, -1] + [0, 1]
-    smoothed = smooth(base, asset(f"proxy/{name}/quads"), quad_uv, tolerance_mm=0.7)
+
+    smoothed = smooth(base, asset(f"proxy/{name}/quads"), proxy_uv(name), tolerance_mm=0.8)
     scale = head_scale(cage)
     styled = _restyled(base, style)
     positions, normals = smoothed.surface(fitted(name, cage, scale) + scale * (styled - base))
     base = styled
     base, uv, triangles = smoothed.blend(base), smoothed.uv, smoothed.triangles
-    texture, flow_angle = paint_hair(
-        asset(f"proxy/{name}/texture"), curly=style.get("curly", False)
-    )
+    texture, flow_angle = paint_hair(asset(f"proxy/{name}/texture"), style)
 
     # Cards catch the light like flakes; shading them as one volume reads as hair.
     outward = base - _SKULL_CENTRE
@@ -53,6 +52,7 @@ def hair(cage: Floats, traits: Traits) -> Piece | None:
         gloss=0.25 if style.get("curly") else 1.0,
         grain=_grain(positions, uv, triangles, flow_angle),
         head_weight=smoothstep(520, 670, base[:, 1]),
+        rigid=True,
         welded=smoothed.source,
     )
 
@@ -65,11 +65,16 @@ def _restyled(base: Floats, style: dict[str, Any]) -> Floats:
         y = y + style["lift_mm"] * in_front * np.interp(y, [-35, 80], [1, 0])
     if "hem_y" in style:
         hem = style["hem_y"] - _SKULL_CENTRE[1]
-        y = np.where(y < 0, hem * np.tanh(y / hem) / np.tanh(y.min() / hem), y)
+        # Each lock is shortened in proportion, so that all end level.
+        around = np.digitize(np.arctan2(x, z), np.linspace(-np.pi, np.pi, 37))
+        ends = np.zeros(38)
+        np.minimum.at(ends, around, y)
+        longest = np.minimum(gaussian_filter1d(minimum_filter1d(ends, 3), 1)[around], hem)
+        y = np.where(y < 0, hem * np.tanh(1.2 * y / longest) / np.tanh(1.2), y)
         # It hangs from the skull and turns under, instead of spreading over the shoulders.
         spread = np.hypot(x / _SKULL_RADII_MM[0], z / _SKULL_RADII_MM[1])
         hang = np.interp(y / hem, [0, 0.6, 0.85, 1], [1.06, 1.12, 1.08, 0.97])
-        gather = 1 + smoothstep(0, 0.45, y / hem) * 0.8 * (hang / spread - 1)
+        gather = 1 + smoothstep(0, 0.45, y / hem) * 0.92 * (hang / spread - 1)
         x, z = x * gather, z * gather
     return np.c_[x, y, z] + _SKULL_CENTRE
 

@@ -1,4 +1,6 @@
-"""Repaints a MakeHuman hair texture as colourless strands, at twice its size."""
+"""Repaints a MakeHuman hair texture as colourless strands, at a larger size."""
+
+from typing import Any
 
 import numpy as np
 from scipy import ndimage
@@ -14,7 +16,7 @@ MEAN_LEVEL = 0.35
 _STRAND_STEPS, _STEP_PX = 9, 1.8
 
 
-def paint_hair(original: Pixels, *, curly: bool) -> tuple[Pixels, Floats]:
+def paint_hair(original: Pixels, style: dict[str, Any]) -> tuple[Pixels, Floats]:
     """Return the texture, and the (rows, columns) angle at which the hair runs in the original."""
     random = np.random.default_rng(3)
     alpha = original[..., 3] / np.float32(255)
@@ -30,8 +32,14 @@ def paint_hair(original: Pixels, *, curly: bool) -> tuple[Pixels, Floats]:
     down, across = np.gradient(ndimage.gaussian_filter(locks + 2 * alpha, 0.7))
     twice_cos, twice_sin = blurred(down**2 - across**2, 4), blurred(-2 * down * across, 4)
 
-    shape = HAIR_PX, HAIR_PX
-    if curly:
+    shape = (style.get("texture_px", HAIR_PX),) * 2
+    if style.get("straight"):
+        twice_cos, twice_sin, locks = (
+            np.full_like(locks, -1),
+            0 * locks,
+            ndimage.gaussian_filter(locks, (6, 0)),
+        )
+    if style.get("curly"):
         strands = 0.8 * noise(random, shape, (2.5, 2.5)) + 0.6 * noise(random, shape, (7, 7))
     else:
         angle = np.arctan2(resized(twice_sin, shape), resized(twice_cos, shape)) / 2

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from talkinghead.arrays import Floats, Ints
+from talkinghead.arrays import Flags, Floats, Ints
 from talkinghead.face.geometry import unit
 from talkinghead.face.human.canvas import sample
 from talkinghead.face.human.piece import Piece
@@ -14,6 +14,7 @@ CELL_MM = 2.5
 SAMPLES_PER_CELL = 2.2
 LIFT_MM = 2.6
 """Vertices are tested this far off their surface, so that it does not shade itself."""
+BURIED_MM = 14
 REACH_MM = 330
 """Nothing farther from the head casts a shadow that the camera sees."""
 
@@ -43,9 +44,12 @@ def scatter(pieces: list[Piece]) -> Floats:
 
 
 def bake_occlusion(
-    casters: Floats, positions: Floats, normals: Floats, triangles: Ints
+    casters: Floats, positions: Floats, normals: Floats, triangles: Ints, rigid: Flags
 ) -> Occlusion:
-    """Compare each vertex with the nearest caster toward each direction."""
+    """Compare each vertex with the nearest caster toward each direction.
+
+    Only the `rigid` vertices, which keep their place on the skull, can count as buried.
+    """
     directions = _even_directions()
     probes = np.ascontiguousarray((positions + LIFT_MM * normals).T, dtype=np.float32)
     casters = np.ascontiguousarray(casters.T)
@@ -59,14 +63,18 @@ def bake_occlusion(
         )
         return row * side + column, toward
 
-    for lit, direction in zip(visible, directions, strict=True):
+    buried = np.empty(visible.shape, dtype=bool)
+    for lit, deep, direction in zip(visible, buried, directions, strict=True):
         across = unit(np.cross(direction, [0.3, 0.9, 0.1]))
         frame = np.array([across, np.cross(direction, across), direction], dtype=np.float32)
         nearest = np.full(side * side, -np.inf, dtype=np.float32)
         np.maximum.at(nearest, *cells(frame, casters))
         cell, toward = cells(frame, probes)
         lit[:] = nearest[cell] < toward + CELL_MM
-    return Occlusion(directions, (_soften(visible, triangles) * 255).astype(np.uint8, order="C"))
+        deep[:] = rigid & (nearest[cell] > toward + BURIED_MM)
+    return Occlusion(
+        directions, (_soften(visible, triangles) * 255).astype(np.uint8, order="C"), buried
+    )
 
 
 def ambient_share(occlusion: Occlusion, normals: Floats) -> Floats:

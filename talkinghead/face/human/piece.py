@@ -1,10 +1,10 @@
 """One piece of a face while it is being built."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from talkinghead.arrays import Floats, Ints
+from talkinghead.arrays import Flags, Floats, Ints
 from talkinghead.face.model import Part
 
 Driver = tuple[str, ...]
@@ -27,6 +27,8 @@ class Piece:
     grain: Floats | float = 0.0
     wrinkles: Floats | float = 0.0
     head_weight: Floats | float = 1.0
+    rigid: Flags | bool = False
+    """Whether only the head moves a vertex."""
     welded: Ints | None = None
     shapes: dict[Driver, Floats] = field(default_factory=dict)
     """(vertices, 8) changes to the columns of `Pose.vertices`."""
@@ -60,3 +62,14 @@ def vertex_rows(positions: Floats, normals: Floats, wrinkles: Floats | float) ->
 def stacked(pieces: list[Piece], name: str, width: int = 1) -> Floats:
     """Return an attribute of all the pieces as (vertices, width)."""
     return np.concatenate([piece.column(name, width) for piece in pieces])
+
+
+def joined(pieces: list[Piece]) -> tuple[list[Part], Ints]:
+    """Return the parts renumbered for the stacked vertices, and `Surface.welded` for those."""
+    parts, welded, start = [], [], 0
+    for piece in pieces:
+        parts += [replace(part, triangles=part.triangles + start) for part in piece.parts]
+        own = np.arange(len(piece.positions)) if piece.welded is None else piece.welded
+        welded.append(start + np.unique(own, return_inverse=True)[1])
+        start += len(piece.positions)
+    return parts, np.concatenate(welded)

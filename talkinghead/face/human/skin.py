@@ -37,7 +37,7 @@ def skin_mesh(hidden: Ints) -> SkinMesh:
     """Return the skin of the bust, less the cage vertices that clothes hide."""
     base, quads, regions = base_positions(), asset("quads"), topology.regions()
     lids = np.concatenate([topology.lid_rings(side)[-1] for side in ("left", "right")])
-    kept = (base[quads, 1].min(axis=1) > BUST_BOTTOM_Y) & (np.abs(base[quads, 0]).max(axis=1) < 400)
+    kept = in_bust(base, quads)
     kept &= ~np.isin(quads, hidden).all(axis=1) | (base[quads, 1].min(axis=1) > 575)
     kept &= ~regions["sockets"] | np.isin(quads, lids).any(axis=1)
 
@@ -66,6 +66,11 @@ def skin_mesh(hidden: Ints) -> SkinMesh:
         np.where(on_head[:, None], warped, PLAIN_SKIN_UV),
         smoothed.blend(base),
     )
+
+
+def in_bust(base: Floats, quads: Ints) -> Flags:
+    """Return which quads are above the waist and the wrists."""
+    return ((base[quads, 1] > BUST_BOTTOM_Y) & (np.abs(base[quads, 0]) < 420)).any(axis=1)
 
 
 def head_weight() -> Floats:

@@ -37,7 +37,7 @@ LOWER_TEETH_MM = [
 ]
 OVERBITE_MM = 2.3
 OVERJET_MM = 2.6
-ENAMEL, ENAMEL_AT_GUM, GUM = "#f5ebdf", "#ebd9c0", "#c4666a"
+ENAMEL, ENAMEL_AT_GUM, GUM = "#ece1d2", "#dfcbb0", "#c4666a"
 # Around a tooth, from one side across its front: (along the arch, outward), both from -1 to 1.
 _SECTION = np.array(
     [(-1, 0.35), (-0.8, 0.82), (0, 1), (0.8, 0.82), (1, 0.35), (0.7, -1), (-0.7, -1)]
@@ -66,8 +66,10 @@ def dental_arch(*, upper: bool) -> Piece:
         quads = quads[:, ::-1]
     positions = np.r_[left, left * [-1, 1, 1]]
     quads = np.r_[quads, quads[:, ::-1] + len(left)]
-    part = Part("upper_teeth" if upper else "lower_teeth", "mouth", triangulate(quads))
+    part = Part("upper_teeth" if upper else "lower_teeth", "mouth", triangulate(quads), opening=0)
     normals = vertex_normals(positions, quads)
+    # The cheeks shade the back teeth even in the widest smile.
+    colour = colour * (1 - 0.5 * smoothstep(10, 40, flat[:, :1]))
     return Piece(
         positions, normals, [part], colour=np.r_[colour, colour], gloss=0.7, inside_mouth=1
     )

@@ -9,8 +9,12 @@ layout(std140) uniform Frame {
     vec4 light_colour[3];
     vec4 ambient;
     vec4 opening[9];  // mouth, left eye, right eye: extent, upper rim, lower rim
-    vec4 state;       // pupil, blush
+    vec4 state;       // pupil, blush, the skin's mean lightness
 };
+
+vec3 encode(vec3 light) {
+    return pow(max(light, 1e-6), vec3(1.0 / 2.2));
+}
 
 float cubic(vec4 terms, float x) {
     return terms.x + x * (terms.y + x * (terms.z + x * terms.w));

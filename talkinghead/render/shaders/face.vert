@@ -8,9 +8,8 @@ layout(location = 4) in vec3 colour;
 layout(location = 5) in vec4 finish;  // ambient, gloss, blush, inside the mouth
 layout(location = 6) in vec3 grain;
 
-out vec3 diffuse;
-out vec2 uv;
-out vec2 shine_wrinkles;
+out vec4 diffuse_shine;
+out vec3 uv_wrinkles;
 out vec3 rest_position;
 out vec3 eye_normal;
 
@@ -40,7 +39,7 @@ void main() {
     #if defined(GUIDES)
     gl_Position = clip_from_actor * vec4(p + 14.0 * normalize(camera.xyz - p), 1.0);
 #endif
-    uv = texture_uv;
+    uv_wrinkles = vec3(texture_uv, min(position_wrinkles.w, 1.1));
     rest_position = (rest_from_actor * vec4(p, 1.0)).xyz;
 
     vec3 n = normalize(normal);
@@ -51,6 +50,7 @@ void main() {
     float grazing = 1.0 - abs(dot(n, view));
     vec3 sky = ambient.rgb * (0.85 + 0.3 * n.y);
     vec3 rim_light = light_colour[2].rgb * unshadowed.z * max(cosines.z, 0.0);
+    vec3 diffuse;
     float shine = 0.0;
     eye_normal = n;
 
@@ -63,12 +63,12 @@ void main() {
     diffuse *= 1.0 + flush * (flush > 0.0 ? vec3(0.04, -0.27, -0.24) : vec3(0.06, -0.2, -0.26));
     float to_key = dot(n, key_half), to_fill = dot(n, fill_half);
     shine = light_colour[0].g * unshadowed.x
-            * (0.1 * lobe(to_key, 14.0) + (0.12 + 0.12 * finish.y) * lobe(to_key, 60.0))
+            * (0.1 * lobe(to_key, 14.0) + (0.1 + 0.16 * finish.y) * lobe(to_key, 60.0))
         + light_colour[1].g * unshadowed.y * 0.2 * lobe(to_fill, 24.0)
         + (0.35 * rim_light.g + 0.2 * sky.g * finish.x) * grazing * grazing * grazing;
     vec3 lit = mix(vec3(1.0), max(vec3(light_in_mouth(rest_position)), LIP_GLOW), finish.w);
     diffuse *= lit;
-    shine *= lit.g;
+    shine *= lit.g * finish.y;
 #elif defined(HAIR)
     diffuse = light_colour[0].rgb * wrapped(cosines.x, vec3(0.5)) * mix(0.15, 1.0, unshadowed.x)
         + light_colour[1].rgb * wrapped(cosines.y, vec3(0.5)) * unshadowed.y
@@ -80,7 +80,7 @@ void main() {
     float band = light_colour[0].g * unshadowed.x * lobe(square.x, 22.0) * max(cosines.x, 0.0)
         + light_colour[1].g * unshadowed.y * lobe(square.y, 16.0) * max(cosines.y, 0.0);
     diffuse *= 0.85 + 0.6 * band * finish.y;
-    shine = 0.075 * band * finish.y + 0.06 * rim_light.g;
+    shine = 0.03 * band * finish.y + 0.03 * rim_light.g;
 #elif defined(EYE) || defined(MOUTH)
     // The lids and lips shade these, fragment by fragment, and the light inside is soft.
     diffuse = light_colour[0].rgb * wrapped(cosines.x, vec3(0.9)) * 0.8
@@ -109,5 +109,16 @@ void main() {
 #else
     diffuse *= colour;
 #endif
-    shine_wrinkles = vec2(shine, min(position_wrinkles.w, 1.1));
+    
+    // A highlight adds to light, so it is passed on as what it adds to the encoded colour.
+#if defined(SKIN)
+    float under = diffuse.g * state.z;
+#elif defined(HAIR)
+    float under = diffuse.g * 0.35;
+    shine *= 2.5;
+#else
+    float under = diffuse.g;
+#endif
+    vec3 encoded = encode(vec3(under + shine, under, 0.0));
+    diffuse_shine = vec4(encode(diffuse), encoded.x - encoded.y);
 }
