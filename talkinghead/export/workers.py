@@ -23,8 +23,9 @@ from talkinghead.render.workshop import Workshop
 
 MAX_PROCESSES = 8
 """Each holds its own copy of the faces and of OpenGL."""
-PIXELS_TO_REPAY_A_START = 300 * 1280 * 720
-"""A process takes about as long to start as drawing half of this would."""
+FRAMES_TO_REPAY_A_START = 240
+"""At 720p. A process takes about as long to start as a third of these take to draw."""
+_PIXELS_AT_720P = 1280 * 720
 
 _PATIENCE_S = 2.0
 
@@ -35,7 +36,7 @@ class Task:
 
     frame_count: int
     prepare: Callable[[], Callable[[Workshop, Callable[[], None]], bytes]]
-    """Returns the work, which can be pickled. That is given a workshop and a call for each frame."""
+    """Returns the work, which can be pickled, and takes a workshop and a call for each frame."""
     keep: Callable[[bytes], None]
 
 
@@ -76,9 +77,11 @@ def encode_all(
 
 
 def _process_count(options: Options, frame_count: int) -> int:
-    pixels = frame_count * options.size[0] * options.size[1]
-    repaid = 1 + pixels // PIXELS_TO_REPAY_A_START
-    return options.jobs or min(usable_cores(), MAX_PROCESSES, repaid)
+    # Half of a 720p frame's cost is its vertices, which do not depend on its size.
+    cost = frame_count * (1 + options.size[0] * options.size[1] / _PIXELS_AT_720P) / 2
+    # With its encoder and OpenGL's threads, a process keeps well over one core busy.
+    busy = usable_cores() // 2 + 1
+    return options.jobs or min(busy, MAX_PROCESSES, 1 + int(cost / FRAMES_TO_REPAY_A_START))
 
 
 def _taken(waiting: deque[Task]) -> Iterator[Task]:
