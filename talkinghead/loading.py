@@ -15,15 +15,17 @@ def file_script(path: Path, options: Options, *, quick: bool = False) -> Script:
     )
 
 
-def parse(text: str, options: Options = Options(), *, folder: FilePath = ".") -> Script:
+def parse(
+    text: str, options: Options = Options(), *, folder: FilePath = ".", confined: bool = False
+) -> Script:
     """Read text in the script language, whose paths start from `folder`, for `render_script`.
 
-    The options' face, voice, emotion and use are applied here.
+    The options' face, voice, emotion and use are applied here. If `confined`, the text may name no
+    file outside its folder, even through a link.
     """
+    root, use = Path(folder) if confined else None, options.use_paths
     return _opened(
-        load.parse_script(
-            text, folder=Path(folder), use=options.use_paths, choices=_choices(options)
-        )
+        load.parse_script(text, folder=Path(folder), use=use, choices=_choices(options), root=root)
     )
 
 
