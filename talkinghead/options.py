@@ -89,6 +89,9 @@ class Options:
     """The level of speech over the noise; with none, 0."""
     silent: bool = False
 
+    actor: str | None = None
+    """Export only this actor's motion to `.glb`, `.arkit.csv`, `.fap` and `.visemes.csv`."""
+
     # Mouth cues for 2D tools.
     extended_shapes: str = "GHX"
     """Which of Rhubarb's optional shapes the character has."""

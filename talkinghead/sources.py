@@ -23,12 +23,14 @@ _log = logging.getLogger(__name__)
 def performed(script: Script, options: Options, progress: Progress) -> Performance:
     """Speak and animate a script."""
     from talkinghead.animation.perform import perform
+    from talkinghead.face.fap_meter import with_faps_shown
 
     for notice in script.notices:
         if notice.kind != "guess":
             _log.warning("%s", notice)
     soundtrack = Soundtrack()
-    return Performance(perform(script, options, soundtrack, progress), soundtrack, script.files)
+    tracks = with_faps_shown(perform(script, options, soundtrack, progress))
+    return Performance(tracks, soundtrack, script.files)
 
 
 def posed(

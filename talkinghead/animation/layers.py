@@ -11,10 +11,12 @@ from talkinghead.animation.easing import swell
 from talkinghead.animation.mouth import Postures, articulate
 from talkinghead.animation.timeline import Motion, Speech
 from talkinghead.arrays import Floats
-from talkinghead.channels import action_of
+from talkinghead.channels import action_of, actions
 
 HANDOVER_S = 0.25
 """Automatic motion fades this long before scripted motion of the same action, and back after it."""
+WHOLE_FACE = "face"
+"""Claimed beside every action by a capture."""
 CONTACTS = ("lip_seal", "lip_to_teeth")
 
 
@@ -45,7 +47,9 @@ def sample_motions(motions: Iterable[Motion], frame_count: int, clock: Clock) ->
         if motion.layer != "mood" and len(times_s):
             first, times_s = clock.window(motion.start_s - HANDOVER_S, length_s + 3 * HANDOVER_S)
             claim = swell(times_s, HANDOVER_S, length_s, 2 * HANDOVER_S)
-            for action in {action_of(channel) for channel in curves}:
+            for action in (
+                (*actions(), WHOLE_FACE) if motion.whole_face else set(map(action_of, curves))
+            ):
                 claims.add(claimed(action), first, claim, np.maximum)
     return Scripted(layers["mood"], layers["gesture"], layers["pose"], claims)
 

@@ -1,5 +1,6 @@
 """Layers to one actor's channels: they add, speech wins where it must, and each is clamped."""
 
+import fnmatch
 from collections.abc import Mapping
 from random import Random
 
@@ -27,6 +28,7 @@ def mix(member: CastMember, scripted: Scripted, spoken: Spoken, automatic: Autom
     face.add_all(0, scripted.poses.curves)
     for contact in set(CONTACTS) & set(face.curves):
         face.curves[contact] *= 1 - spoken.activity
+    _yield_capture_to_speech(face, spoken)
     _add_speech(face, spoken)
     _blink(face, automatic.blink)
     return finished(face.curves)
@@ -62,6 +64,12 @@ def _yield_to_speech(face: Canvas, spoken: Spoken) -> None:
             curve *= 1 - to_speech[action] * spoken.activity
         if action in to_rounding:
             curve *= 1 - to_rounding[action] * rounding
+
+
+def _yield_capture_to_speech(face: Canvas, spoken: Spoken) -> None:
+    for pattern, share in vars(habits("capture_yields_to_speech")).items():
+        for channel in fnmatch.filter(face.curves, pattern):
+            face.curves[channel] *= 1 - share * spoken.activity
 
 
 def _add_speech(face: Canvas, spoken: Spoken) -> None:

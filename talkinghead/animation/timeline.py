@@ -36,6 +36,8 @@ class Motion:
     layer: Layer
     name: str = ""
     """The emotion, snapshot or action that it plays, or "keys", for an editor to show."""
+    whole_face: bool = False
+    """A capture takes over from all automatic motion, even where it holds still."""
 
     @property
     def end_s(self) -> float:

@@ -71,6 +71,7 @@ def add_options(parser: argparse.ArgumentParser, *, excerpt: bool = True) -> Non
     if excerpt:
         add("--from", dest="from_s", type=seconds, metavar="TIME", help="start at 12.5 or 1:30")
         add("--to", dest="to_s", type=seconds, metavar="TIME", help="and end at this time")
+        add("--actor", metavar="NAME", help="whose motion goes into .glb, .arkit.csv or .fap")
 
     if excerpt:
         add = parser.add_argument_group(

@@ -46,6 +46,10 @@ FORMATS = (
     Format(".rhubarb.xml", "rhubarb.write_xml", "the same, as XML"),
     Format(".rhubarb.json", "rhubarb.write_json", "the same, as JSON"),
     Format(".dat", "rhubarb.write_dat", "the same, by frame, for Moho and OpenToonz"),
+    Format(".glb", "glb.write", "the rigged faces and their animation, for 3D tools"),
+    Format(".arkit.csv", "motion_tables.write_arkit", "ARKit's weights, as Live Link Face saves"),
+    Format(".fap", "motion_tables.write_fap", "MPEG-4 facial animation parameters"),
+    Format(".visemes.csv", "motion_tables.write_visemes", "Oculus' 15 viseme weights by frame"),
     Format(".tracks.png", "plot.write", "a plot of the sound, phones, dominances and curves"),
 )
 

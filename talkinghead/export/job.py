@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from talkinghead.arrays import Floats, Pixels
 from talkinghead.captions import Cue, cues
+from talkinghead.errors import TalkingHeadError
 from talkinghead.excerpt import excerpt, frames_between, within
 from talkinghead.options import Options
 from talkinghead.performance import Performance
@@ -49,6 +50,20 @@ class Job:
     def soundtrack(self) -> Soundtrack:
         """The whole sound, for its rate, channels and recordings."""
         return self.performance.soundtrack
+
+    @property
+    def exported_actors(self) -> list[str]:
+        """The actor that the options name, or else all, in the order in which they first speak."""
+        names = list(
+            dict.fromkeys([*(line.actor for line in self.tracks.lines), *self.tracks.actors])
+        )
+        if (wanted := self.options.actor) is None:
+            return names
+        if chosen := [name for name in names if name.casefold() == wanted.strip().casefold()]:
+            return chosen
+        raise TalkingHeadError(
+            f"there is no actor '{wanted}' to export; they are {', '.join(names)}"
+        )
 
     def sound(self) -> Iterator[Floats]:
         """Yield the sound in blocks, (samples, channels)."""

@@ -47,6 +47,7 @@ class Take:
 def synced(take: Take, options: Options, progress: Progress) -> Performance:
     """Act a take, with its own sound."""
     from talkinghead.animation.recorded import perform_recording
+    from talkinghead.face.fap_meter import with_faps_shown
     from talkinghead.lipsync.directing import directions_for
     from talkinghead.lipsync.hearing import hear
 
@@ -71,4 +72,5 @@ def synced(take: Take, options: Options, progress: Progress) -> Performance:
     duration_s = math.ceil(soundtrack.end_s * options.fps - 1e-6) / options.fps
     parts = [each.part for each in spoken]
     tracks = perform_recording(script, parts, duration_s, options, progress, directions=directions)
+    tracks = with_faps_shown(tracks)
     return Performance(tracks, soundtrack, take.files)

@@ -60,6 +60,8 @@ def check_cast(form: CastDefinition, traits: Traits, findings: Findings) -> None
     for word in form.name.split()[1:]:
         if word in keys:
             findings.error(form.position, f"'{word}' needs its '=', as in age=28 or sex=female")
+    if traits.map and not traits.file:
+        findings.notice(form.position, "a map goes with an avatar, as in face=me.glb: map unused")
     if traits.file and (unused := sorted(traits.shape.keys() - {"sex", "age"})):
         findings.notice(form.position, f"an avatar keeps its own looks: {', '.join(unused)} unused")
 

@@ -13,7 +13,7 @@ from talkinghead.animation.behaviour.gaze import Gaze, gaze
 from talkinghead.animation.canvas import Canvas
 from talkinghead.animation.clock import Clock
 from talkinghead.animation.easing import cosine
-from talkinghead.animation.layers import Scripted, claimed
+from talkinghead.animation.layers import WHOLE_FACE, Scripted, claimed
 from talkinghead.animation.staging.stage import Staging
 from talkinghead.animation.tables import habits
 from talkinghead.arrays import Floats
@@ -90,7 +90,8 @@ def _look(motion: Canvas, looking: Gaze, scripted: Scripted, scale: float) -> No
             layers = (scripted.moods, scripted.gestures, scripted.poses)
             directed_deg = sum(_carried_deg(layer)[index] for layer in layers)
             eyes_deg -= _carried_deg(motion)[index] + limit_deg * np.tanh(directed_deg / limit_deg)
-        motion.add(neck, 0, looking.head_deg[:, index] / unit_deg)
+        free = 1 - scripted.claims.get(claimed(WHOLE_FACE))
+        motion.add(neck, 0, looking.head_deg[:, index] / unit_deg * free)
         motion.add(eye, 0, eyes_deg / degrees(eye) * (1 - scripted.claims.get(claimed(eye))))
 
 

@@ -35,6 +35,7 @@ from talkinghead.animation.timeline import (
 from talkinghead.limits import MAX_DURATION_S
 from talkinghead.options import Options
 from talkinghead.script import tree
+from talkinghead.script.amounts import MAX_INTENSITY
 from talkinghead.script.model import Script
 from talkinghead.script.source import error_at
 from talkinghead.script.tree import ChannelValues, Node
@@ -141,7 +142,7 @@ class Scheduler:
             case tree.Emote():
                 return self._emote(node, start_s, context)
             case tree.Capture():
-                raise error_at(node.position, "captured motion cannot be played yet")
+                return self._capture(node, start_s, context)
             case tree.Fork(body, label):
                 end_s = self.play(body, start_s, context)
                 self._fork_ends_s[label] = max(end_s, self._fork_ends_s.get(label, 0.0))
@@ -214,6 +215,24 @@ class Scheduler:
         self._smooth_ends(context.actor, start_s, keys)
         return start_s + keys.length_s
 
+    def _capture(self, node: tree.Capture, start_s: float, context: Context) -> float:
+        from talkinghead.interchange.captures import read_capture  # It loads numpy.
+
+        random = self.random(node)
+        gain = node.intensity.draw(random, 0.0, MAX_INTENSITY)
+        take = read_capture(node.file).played(gain, self.script.lexicon.snapshots)
+        length_s = self._hold(node, {}, take.length_s, start_s, context, random)
+        if isinstance(node.duration, tree.While):
+            # A performance that accompanies something keeps its own pace.
+            take = replace(take, length_s=min(take.length_s, length_s))
+        else:
+            take = take.lasting(length_s)
+        motion = Motion(context.actor, start_s, take, "pose", node.file.name, whole_face=True)
+        self.timeline.motions.append(motion)
+        ends = Keyframes((0.0, take.length_s), (take.at(0.0), take.at(take.length_s)))
+        self._smooth_ends(context.actor, start_s, ends)
+        return start_s + length_s
+
     def _smooth_ends(self, actor: str, start_s: float, keys: Keyframes) -> None:
         """Ease into a first key, and out of a last one, that is not at rest.
 
@@ -234,7 +253,7 @@ class Scheduler:
 
     def _hold(
         self,
-        node: tree.Pose | tree.Emote | tree.Keys,
+        node: tree.Pose | tree.Emote | tree.Keys | tree.Capture,
         pose: ChannelValues,
         default_s: float,
         start_s: float,

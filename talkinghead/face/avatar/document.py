@@ -9,11 +9,9 @@ from pygltflib import GLTF2
 
 from talkinghead.arrays import Floats
 from talkinghead.errors import TalkingHeadError
-from talkinghead.face.avatar.container import read_uri, unpack
+from talkinghead.face.avatar.container import COMPONENT_TYPES, WIDTHS, read_uri, unpack
 from talkinghead.limits import MAX_AVATAR_BYTES, MAX_AVATAR_TRIANGLES
 
-COMPONENT_TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 DRACO = "KHR_draco_mesh_compression"
 _SUPPORTED = (

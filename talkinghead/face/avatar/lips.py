@@ -84,7 +84,7 @@ def find_rims(positions: Floats, triangles: Ints, opening: Floats, near: Floats)
 
     def tear(x_mm: float) -> tuple[float, Ints, Floats]:
         crossed = triangles[(least_x <= x_mm) & (most_x > x_mm)]
-        corners, shares = _front_samples(positions, crossed, near[0] + x_mm, near[1] + _SEARCH_Y_MM)
+        corners, shares = front_samples(positions, crossed, near[0] + x_mm, near[1] + _SEARCH_Y_MM)
         outside = _outside_the_mouth((shares * positions[corners, 2]).sum(axis=1), pieces[corners])
         corners, shares = corners[outside], shares[outside]
         parting_mm = np.r_[-np.diff((shares * opening[corners, 1]).sum(axis=1)), 0]
@@ -143,7 +143,7 @@ def _edge_lengths(positions: Floats, triangles: Ints) -> object:
     return csr_array((lengths_mm, (start.astype(np.int32), end.astype(np.int32))), (count, count))
 
 
-def _front_samples(
+def front_samples(
     positions: Floats, triangles: Ints, x_mm: float, y_mm: Floats
 ) -> tuple[Ints, Floats]:
     """Return the corners and their shares, (hits, 3), of what is seen down a vertical line."""

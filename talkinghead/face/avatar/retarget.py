@@ -126,7 +126,7 @@ def oculus_weights(curves: Curves, *, silence: bool = True) -> dict[str, Floats]
     weights = dict.fromkeys(table["visemes"], curves[""])
     for posture, recipe in table["postures"].items():
         for name, share in recipe.items():
-            weights[name] += share * curves[f"viseme.{posture}"]
+            weights[name] = weights[name] + share * curves[f"viseme.{posture}"]
     total = np.sum(list(weights.values()), axis=0)
     weights = {name: weight / np.maximum(total, 1) for name, weight in weights.items()}
     if silence:

@@ -32,13 +32,15 @@ def surface_of(mesh: Mesh, welded: Ints, opening: Floats, mouth: Floats) -> Surf
     solid = [part for part in mesh.parts if part.alpha != "blend"] or mesh.parts
     casters = scatter([Piece(positions, mesh.normals, solid, uv=mesh.uv % 1)])
     _, first, same = np.unique(welded, return_index=True, return_inverse=True)
-    baked = bake_occlusion(casters, positions[first], mesh.normals[first], same[triangles])
+    # An unknown rig may uncover anything, so nothing counts as buried.
+    rigid = np.zeros(len(first), dtype=bool)
+    baked = bake_occlusion(casters, positions[first], mesh.normals[first], same[triangles], rigid)
     longest_mm = np.zeros(len(first))
     edges = positions[triangles] - positions[triangles[:, [1, 2, 0]]]
     np.maximum.at(longest_mm, same[triangles], np.linalg.norm(edges, axis=2))
     lifted = np.where(longest_mm > 0, smoothstep(*COARSE_EDGE_MM, longest_mm), 1)
     visible = np.maximum(baked.visible, (255 * lifted).astype(np.uint8))
-    occlusion = Occlusion(baked.directions, visible.take(same, axis=1))
+    occlusion = Occlusion(baked.directions, visible.take(same, axis=1), baked.buried[:, same])
     finish[:, 0] = ambient_share(occlusion, mesh.normals)
     # Light bounces about inside a mouth, so that teeth are shaded by their depth alone.
     near_mouth = np.linalg.norm((positions - mouth) / MOUTH_RADII_MM, axis=1) < 1

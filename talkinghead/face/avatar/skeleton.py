@@ -26,7 +26,7 @@ class Skeleton:
         self._nodes = nodes = document.gltf.nodes
         children = {child for node in nodes for child in node.children}
         scenes, orphans = document.gltf.scenes, sorted(set(range(len(nodes))) - children)
-        roots = scenes[document.gltf.scene or 0].nodes if scenes else orphans
+        self.roots = roots = scenes[document.gltf.scene or 0].nodes if scenes else orphans
         self.parents: dict[int, int | None] = {}
         """Parents come before their children."""
         waiting: list[tuple[int, int | None]] = [(root, None) for root in [*roots, *orphans]]
@@ -36,7 +36,7 @@ class Skeleton:
                 waiting += [(child, number) for child in nodes[number].children]
         self.world = np.tile(np.eye(4), (len(nodes), 1, 1))
         """(nodes, 4, 4)"""
-        for number, parent in self.parents.items():
+        for number in self.parents:
             self.world[number] = self.parent_world(number) @ local_matrix(nodes[number])
         self._joints = {joint for skin in document.gltf.skins for joint in skin.joints}
         self.bones = self._find_bones() | vrm.human_bones(document)
@@ -51,6 +51,9 @@ class Skeleton:
     def parent_world(self, node: int) -> Floats:
         parent = self.parents[node]
         return np.eye(4) if parent is None else self.world[parent]
+
+    def local(self, node: int) -> Floats:
+        return np.linalg.solve(self.parent_world(node), self.world[node])
 
     def position(self, bone: str) -> Floats:
         return self.world[self.bones[bone], :3, 3]

@@ -21,7 +21,7 @@ class AvatarSource:
 
     @classmethod
     def of(cls, settings: FaceSettings) -> "AvatarSource":
-        """With no `map` among the settings, `me.map.toml` beside `me.glb` serves, if it is there."""
+        """With no `map` in the settings, a `me.map.toml` beside `me.glb` serves."""
         path = Path(str(settings["file"]))
         map_path = Path(str(settings["map"])) if "map" in settings else _map_beside(path)
         try:

@@ -1,0 +1,191 @@
+"""A built-in face as a rigged glTF model, with ARKit's 52 morph targets."""
+
+import io
+
+import numpy as np
+from PIL import Image
+from scipy.spatial.transform import Rotation
+
+from talkinghead.arrays import Floats, Ints, Pixels
+from talkinghead.channels import SIDES
+from talkinghead.export.glb.builder import INDICES, VERTICES, Builder, scene_from_face
+from talkinghead.export.glb.motion import Puppet
+from talkinghead.face.avatar.container import Json
+from talkinghead.face.avatar.matching import arkit_units, units_as_actions
+from talkinghead.face.avatar.retarget import arkit_retarget
+from talkinghead.face.avatar.rig import Eye
+from talkinghead.face.geometry import unit
+from talkinghead.face.human.face import HumanFace
+from talkinghead.face.model import Part
+from talkinghead.tracks import Place
+
+M_PER_MM = 1e-3
+_PARENTS = {
+    "spine": None, "head": "spine", "leftEye": "head", "rightEye": "head",
+    "leftShoulder": "spine", "rightShoulder": "spine",
+}  # fmt: skip
+_ROUGHNESS = {"skin": 0.58, "eye": 0.12, "mouth": 0.4, "hair": 0.62}
+_STILL_MM = 0.01
+_DARKEST_HOLLOW = 0.5
+_MOUTH_LIGHT_REACH_MM = 30
+"""Viewers cast no shadows in a mouth, so it is painted darker with depth."""
+
+
+def add_built_in(builder: Builder, name: str, face: HumanFace, place: Place) -> Puppet:
+    rest, targets = _shapes(face)
+    bones, skin = _add_skeleton(builder, name, face, place)
+    joints, weights = _skin_weights(face)
+    attributes = {
+        "POSITION": rest[:, :3] * M_PER_MM,
+        "NORMAL": unit(rest[:, 4:7] + np.where(rest[:, 4:7].any(axis=1, keepdims=True), 0, 1)),
+        "TEXCOORD_0": face.surface.uv,
+        "COLOR_0": _colours(face),
+        "JOINTS_0": joints,
+        "WEIGHTS_0": weights,
+    }
+    meshes: dict[str, list[Json]] = {}
+    textures: dict[tuple[int, bool], int] = {}
+    moves = targets[..., :3].any(axis=(0, 2))
+    for part in face.surface.parts:
+        group = (
+            "Eyes" if part.material == "eye" else "Face" if moves[part.triangles].any() else "Body"
+        )
+        primitive = _primitive(
+            builder, part.triangles, attributes, None if group == "Body" else targets
+        )
+        primitive["material"] = _add_material(builder, part, textures)
+        meshes.setdefault(group, []).append(primitive)
+    nodes = {}
+    for group, primitives in meshes.items():
+        named = {} if group == "Body" else {"extras": {"targetNames": arkit_units()}}
+        mesh = builder.add("meshes", name=f"{name}_{group}", primitives=primitives, **named)
+        nodes[group] = builder.add("nodes", name=f"{name}_{group}", mesh=mesh, skin=skin)
+    builder.roots.extend(nodes.values())
+    # The eyeballs have their own eyeLook targets for other rigs; here their bones turn them.
+    slots = {nodes["Face"]: list(range(len(targets)))}
+    nothing = np.zeros(0, dtype=int)
+    eyes = {side: Eye(nothing, np.zeros(0), face.rig.eyes[side].centre, 1.0) for side in SIDES}
+    return Puppet(arkit_retarget(), slots, bones, dict.fromkeys(bones.values(), np.eye(3)), eyes)
+
+
+def _shapes(face: HumanFace) -> tuple[Floats, Floats]:
+    """Return the (vertices, 8) at rest, and the (52, vertices, 8) changes that the units make."""
+    units = arkit_units()
+    channels: dict[str, Floats] = {}
+    for frame, name in enumerate(units, 1):
+        # The rig turns eyeballs and tongue by their own channels, not by units.
+        by_action = name.startswith(("eyeLook", "tongue"))
+        for channel, level in units_as_actions()[name] if by_action else [(f"unit.{name}", 1.0)]:
+            channels.setdefault(channel, np.zeros(len(units) + 1))[frame] = level
+    # ARKit's mouthClose is what shuts the lips over a wide open jaw.
+    close, jaw = units.index("mouthClose"), units.index("jawOpen")
+    channels["unit.jawOpen"][close + 1] = 1
+    rest, *posed = (pose.vertices for pose in face.poses(channels, range(len(units) + 1)))
+    targets = np.array(posed) - rest
+    targets[close] -= targets[jaw]
+    targets[np.abs(targets[..., :3]).max(axis=2) < _STILL_MM] = 0
+    for eye in face.rig.eyes.values():
+        rest[eye.ball] = face.figure.rest[eye.ball]
+    return rest, targets
+
+
+def _add_skeleton(
+    builder: Builder, name: str, face: HumanFace, place: Place
+) -> tuple[dict[str, int], int]:
+    pivot = face.rig.head_pivot
+    places_mm = {"spine": [0, face.landmarks.bottom_mm, pivot[2]], "head": pivot}
+    for side, sign in zip(SIDES, (1, -1), strict=True):
+        places_mm[f"{side}Eye"] = face.rig.eyes[side].centre
+        places_mm[f"{side}Shoulder"] = pivot + np.array([20 * sign, -110, 0])
+    places_m = {bone: M_PER_MM * np.array(places_mm[bone], dtype=float) for bone in _PARENTS}
+    on_stage = scene_from_face(place)
+    turn = Rotation.from_matrix(on_stage[:3, :3] / M_PER_MM).as_quat().tolist()
+    root = builder.add("nodes", name=name, translation=on_stage[:3, 3].tolist(), rotation=turn)
+    builder.roots.append(root)
+    bones: dict[str, int] = {}
+    unbind = np.tile(np.eye(4), (len(_PARENTS), 1, 1))
+    for matrix, (bone, parent) in zip(unbind, _PARENTS.items(), strict=True):
+        offset_m = places_m[bone] - (places_m[parent] if parent else 0)
+        title = bone[0].upper() + bone[1:]
+        bones[bone] = builder.add("nodes", name=title, translation=offset_m.tolist())
+        above = builder.tree["nodes"][bones[parent] if parent else root]
+        above.setdefault("children", []).append(bones[bone])
+        matrix[3, :3] = -places_m[bone]
+    matrices = builder.accessor(unbind.reshape(-1, 16))
+    return bones, builder.add("skins", joints=list(bones.values()), inverseBindMatrices=matrices)
+
+
+def _skin_weights(face: HumanFace) -> tuple[Ints, Floats]:
+    """Return the (vertices, 4) joints and their weights."""
+    figure, order = face.figure, list(_PARENTS)
+    joints = np.tile([order.index("head"), 0, 0, 0], (len(figure.rest), 1)).astype(np.uint8)
+    on_left = figure.rest[:, 0] > 0
+    joints[:, 2] = np.where(on_left, order.index("leftShoulder"), order.index("rightShoulder"))
+    for side, eye in face.rig.eyes.items():
+        joints[eye.ball, 0] = order.index(f"{side}Eye")
+    body, shrug_mm = figure.body_share[:, 0].clip(0, 1), figure.lifts_mm[1]
+    shoulder = np.minimum(shrug_mm / shrug_mm.max(), body)
+    weights = np.zeros(joints.shape, dtype=np.float32)
+    # Whole 256ths add up to exactly 1.
+    weights[figure.below_head, 1:3] = np.floor(256 * np.c_[body - shoulder, shoulder]) / 256
+    weights[:, 0] = 1 - weights.sum(axis=1)
+    return joints * (weights > 0), weights
+
+
+def _colours(face: HumanFace) -> Floats:
+    surface, depth_mm = face.surface, face.landmarks.mouth_mm[2] - face.figure.rest[:, 2]
+    in_mouth = np.exp(-np.square(depth_mm.clip(0) / _MOUTH_LIGHT_REACH_MM))
+    light = _DARKEST_HOLLOW + (1 - _DARKEST_HOLLOW) * surface.finish[:, 0]
+    light *= 1 + surface.finish[:, 3] * (in_mouth - 1)
+    for part in surface.parts:
+        if part.material in ("mouth", "eye"):
+            light[part.triangles] = in_mouth[part.triangles] if part.material == "mouth" else 0.9
+    return (surface.colour * light[:, None]).clip(0, 1)
+
+
+def _primitive(
+    builder: Builder, triangles: Ints, attributes: dict[str, np.ndarray], targets: Floats | None
+) -> Json:
+    used, corners = np.unique(triangles, return_inverse=True)
+    primitive: Json = {
+        "attributes": {
+            k: builder.accessor(values[used], VERTICES) for k, values in attributes.items()
+        },
+        "indices": builder.accessor(corners.reshape(-1, 1).astype("<u4"), INDICES),
+    }
+    if targets is not None:
+        primitive["targets"] = [
+            {
+                "POSITION": builder.sparse_accessor(changes[used, :3] * M_PER_MM),
+                "NORMAL": builder.sparse_accessor(changes[used, 4:7]),
+            }
+            for changes in targets
+        ]
+    return primitive
+
+
+def _add_material(builder: Builder, part: Part, textures: dict[tuple[int, bool], int]) -> int:
+    pbr: Json = {"metallicFactor": 0, "roughnessFactor": _ROUGHNESS.get(part.material, 0.9)}
+    if (pixels := part.textures.get("albedo")) is not None:
+        key = id(pixels), part.alpha == "opaque"
+        if key not in textures:
+            textures[key] = _add_texture(builder, pixels, opaque=part.alpha == "opaque")
+        pbr["baseColorTexture"] = {"index": textures[key]}
+    return builder.add(
+        "materials",
+        name=part.name,
+        pbrMetallicRoughness=pbr,
+        alphaMode=part.alpha.upper(),
+        doubleSided=part.double_sided,
+    )
+
+
+def _add_texture(builder: Builder, pixels: Pixels, *, opaque: bool) -> int:
+    file, picture = io.BytesIO(), Image.fromarray(pixels)
+    if opaque:
+        picture.convert("RGB").save(file, "JPEG", quality=93, subsampling=0)
+    else:
+        picture.save(file, "PNG", compress_level=3)
+    kind = "image/jpeg" if opaque else "image/png"
+    image = builder.add("images", bufferView=builder.view(file.getvalue()), mimeType=kind)
+    return builder.add("textures", source=image)

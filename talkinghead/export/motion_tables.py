@@ -1,0 +1,71 @@
+"""One actor's motion for other rigs: Live Link Face CSV, MPEG-4 FAP and Oculus visemes."""
+
+import logging
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from talkinghead.export.job import Job
+from talkinghead.face.avatar.retarget import arkit_retarget, oculus_weights
+from talkinghead.face.fap_meter import fap_meter
+from talkinghead.face.load import load_face
+from talkinghead.face.motion import Curves, batches
+from talkinghead.interchange import fap, live_link
+from talkinghead.resources import lexicon_table
+
+_BATCH_FRAMES = 512
+
+
+def write_arkit(job: Job, path: Path) -> None:
+    def lines(curves: Curves, first: int) -> Iterable[str]:
+        angles = live_link.angles(curves.channels, curves.frame_count).values()
+        values = np.column_stack([arkit_retarget().weights(curves), *angles])
+        return live_link.rows(values, first, job.tracks.fps)
+
+    _write(job, path, _actor(job), live_link.header(), lines)
+
+
+def write_fap(job: Job, path: Path) -> None:
+    name, tracks = _actor(job), job.tracks
+    meter = fap_meter(load_face(tracks.actors[name].face))
+
+    def lines(curves: Curves, first: int) -> Iterable[str]:
+        values = meter.measure(curves.channels, curves.frame_count)
+        return fap.lines(np.rint(values).astype(int), first)
+
+    _write(job, path, name, fap.header(name, tracks.fps, tracks.frame_count), lines)
+
+
+def write_visemes(job: Job, path: Path) -> None:
+    def lines(curves: Curves, first: int) -> Iterable[str]:
+        times_s = (first + np.arange(curves.frame_count)) / job.tracks.fps
+        rows = np.column_stack([times_s, *oculus_weights(curves).values()])
+        return (",".join(f"{value:.4f}" for value in row) for row in rows.tolist())
+
+    titles = ",".join(["time", *lexicon_table("retargeting")["visemes"]])
+    _write(job, path, _actor(job), titles, lines)
+
+
+def _write(
+    job: Job, path: Path, actor: str, header: str, lines: Callable[[Curves, int], Iterable[str]]
+) -> None:
+    count = job.tracks.frame_count
+    runs = batches(job.tracks.actors[actor].channels, range(count), _BATCH_FRAMES)
+    with path.open("w", encoding="ascii", newline="\n") as file:
+        file.write(header + "\n")
+        for first, curves in zip(range(0, count, _BATCH_FRAMES), runs, strict=True):
+            file.writelines(line + "\n" for line in lines(curves, first))
+            job.progress("exporting", first + curves.frame_count, count)
+
+
+def _actor(job: Job) -> str:
+    """These formats hold one face: that of --actor, or else the first to speak."""
+    names = job.exported_actors
+    if len(names) > 1:
+        logging.getLogger(__name__).warning(
+            "this format holds one face, so it has %s's; export again with --actor for %s",
+            names[0],
+            ", ".join(names[1:]),
+        )
+    return names[0]
