@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from talkinghead.api import render_script, say, still, sync_lips, write
     from talkinghead.errors import TalkingHeadError
+    from talkinghead.lessons.make import make_lesson
+    from talkinghead.lessons.model import Lesson
     from talkinghead.loading import parse
     from talkinghead.options import Options
     from talkinghead.performance import Performance
@@ -19,10 +21,12 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Lesson",
     "Options",
     "Performance",
     "TalkingHeadError",
     "Workshop",
+    "make_lesson",
     "parse",
     "render_script",
     "say",
@@ -32,10 +36,12 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Lesson": "lessons.model",
     "Options": "options",
     "Performance": "performance",
     "TalkingHeadError": "errors",
     "Workshop": "render.workshop",
+    "make_lesson": "lessons.make",
     "parse": "loading",
 }
 """Where the names are that are not in `api`."""

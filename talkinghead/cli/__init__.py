@@ -20,6 +20,8 @@ COMMANDS = {
     "render": ("render", "perform scripts, or draw stored tracks"),
     "lipsync": ("lipsync", "act a voice recording, with or without its transcript"),
     "still": ("still", "draw one picture, of a script or of a pose"),
+    "lesson": ("lesson", "make a speechreading lesson from a list of words or sentences"),
+    "words": ("words", "find words that look alike on the lips, or that do not"),
     "check": ("check", "show who says what in scripts, and any errors"),
     "list": ("listing", "list faces, voices, emotions and other names"),
     "studio": ("studio", "write, pose and preview a script in the browser"),

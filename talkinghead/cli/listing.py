@@ -67,6 +67,12 @@ def _actions(options: Options) -> Iterator[Row]:
         yield name, f"{action.help} ({action.low:g} to {action.high:g}{sides})"
 
 
+def _lessons(options: Options) -> Iterator[Row]:
+    from talkinghead.lessons.course import course
+
+    return ((name, f"{each.title} ({len(each.items)} items)") for name, each in course().items())
+
+
 def _formats(options: Options) -> Iterator[Row]:
     from talkinghead.export.formats import FORMATS
 
@@ -88,5 +94,6 @@ LISTS: dict[str, Callable[[Options], Iterable[Row]]] = {
     "views": partial(_table, "views"),
     "backgrounds": partial(_table, "backdrops"),
     "lighting": partial(_table, "lighting"),
+    "lessons": _lessons,
     "formats": _formats,
 }

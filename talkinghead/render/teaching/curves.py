@@ -9,7 +9,7 @@ STEPS = 6
 
 
 def spline_weights(rest: Floats, *, closed: bool, steps: int = STEPS) -> Floats:
-    """Return the (samples, points) matrix that takes points, however moved, to a curve through them.
+    """Return the (samples, points) matrix from points, however moved, to a curve through them.
 
     It is a Catmull-Rom spline timed by the chords of `rest`, (points, 2), so that uneven spacing
     does not make it overshoot and a repeated point makes a corner.

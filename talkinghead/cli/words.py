@@ -1,0 +1,52 @@
+"""`talkinghead words alike|pairs|contrast|check WORD...`."""
+
+import argparse
+from pathlib import Path
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.options import chosen
+
+TOOLS = {
+    "alike": "words that look the same as each WORD",
+    "pairs": "words that differ from each WORD in one sound that shows",
+    "contrast": "pairs of words that differ in two SOUNDs, such as: p f",
+    "check": "which of some WORDs, or of a list FILE's, cannot be told apart by eye",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "tools:\n" + "\n".join(f"  {name:<10}{what}" for name, what in TOOLS.items())
+    parser.add_argument("tool", metavar="|".join(TOOLS))
+    parser.add_argument("words", nargs="+", metavar="WORD")
+    parser.add_argument("-n", "--count", type=int, default=20, metavar="N", help="(default 20)")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from talkinghead.lessons import words
+
+    tool, given, count = chosen("tool", arguments.tool, TOOLS), arguments.words, arguments.count
+    if count < 1:
+        raise TalkingHeadError("the count must be 1 or more")
+    if tool == "check":
+        pairs = words.clashes(_items(given))
+        lines = [f"{one} / {other}: look alike" for one, other in pairs]
+        print("\n".join(lines) or "all can be told apart by eye")
+    elif tool == "contrast":
+        if len(given) != 2:
+            raise TalkingHeadError("contrast takes two sounds, such as: p f")
+        print("\n".join(map(", ".join, words.contrasts(*given)[:count])) or "no common pair")
+    else:
+        find = words.look_alikes if tool == "alike" else words.minimal_pairs
+        for word in given:
+            print(f"{word}: {', '.join(find(word)[:count]) or '(no common word)'}")
+
+
+def _items(given: list[str]) -> list[str]:
+    from talkinghead.lessons.read import LESSON_SUFFIXES, read_lesson
+
+    if len(given) == 1 and Path(given[0]).suffix.lower() in LESSON_SUFFIXES:
+        return [item.text for item in read_lesson(given[0]).lesson.items]
+    if len(given) == 1:
+        raise TalkingHeadError("check takes two or more words, or a list's file")
+    return given

@@ -1,0 +1,107 @@
+"""Each talker's reading of each item, and its clip in each view."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from talkinghead.arrays import Floats, Pixels
+from talkinghead.cache import program_digest
+from talkinghead.dressing import dress
+from talkinghead.export.streams import frames_input, raw, to_bt709
+from talkinghead.ffmpeg import local, run_ffmpeg
+from talkinghead.lessons.model import shows_inside
+from talkinghead.options import Options
+from talkinghead.practice import spoken_spans_s
+from talkinghead.progress import Progress
+from talkinghead.render.film import Film
+from talkinghead.render.workshop import Workshop
+from talkinghead.script.model import Script
+from talkinghead.script.tree import Amount, Group, Pause
+from talkinghead.sound.noise import spoken_at
+from talkinghead.sources import performed
+from talkinghead.tracks import Tracks
+
+LEAD_S = 0.15
+"""Added before the speech, so that a clip's first frame is at rest and gives nothing away."""
+SPEECH_LEVEL_DB = -22.0
+"""Of every clip while words are said, from full scale. The page sets its noise against this."""
+NAME_LENGTH = 16
+
+X264 = {"draft": ("ultrafast", 28), "standard": ("veryfast", 23), "best": ("medium", 19)}
+"""Clips are sent by mail, so size matters more than it does for a film."""
+AAC = ("-c:a", "aac", "-aac_coder", "fast", "-b:a", "64k")
+
+
+@dataclass(frozen=True)
+class Take:
+    """One talker saying one item."""
+
+    tracks: Tracks
+    samples: Floats
+    """(samples,), or none at all in a silent lesson."""
+    rate_hz: int
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A take in one view."""
+
+    take: Take
+    options: Options
+
+    @property
+    def film(self) -> Film:
+        return Film.of(self.take.tracks, self.options).part(range(self.take.tracks.frame_count))
+
+    def file_name(self) -> str:
+        """Return a name that says nothing of the words, and changes if anything in it does."""
+        look = self.film.digest(), self.options.quality, self.options.shading
+        digest = hashlib.sha256(
+            repr((program_digest(), look)).encode() + self.take.samples.tobytes()
+        )
+        return f"{digest.hexdigest()[:NAME_LENGTH]}.mp4"
+
+    def encode(self, workshop: Workshop, on_frame: Callable[[], None]) -> bytes:
+        """Return the whole MP4, from one run of ffmpeg."""
+        film, (preset, crf) = self.film, X264[self.options.quality]
+
+        def pictures() -> Iterator[Pixels]:
+            for picture in film.frames(workshop.stage(self.options)):
+                yield picture
+                on_frame()
+
+        with tempfile.TemporaryDirectory() as folder:
+            sound, clip = Path(folder, "sound"), Path(folder, "clip.mp4")
+            arguments = frames_input(film.size, film.tracks.fps)
+            if len(self.take.samples):
+                self.take.samples.tofile(sound)
+                arguments += [*mono_input(self.take.rate_hz, local(sound)), *AAC]
+            video = ["-c:v", "libx264", "-preset", preset, "-crf", str(crf), "-bf", "0"]
+            rest = ["-threads", "1", "-movflags", "+faststart", local(clip)]
+            run_ffmpeg([*arguments, *to_bt709("yuv420p"), *video, *rest], raw(pictures()))
+            return clip.read_bytes()
+
+
+def mono_input(rate_hz: int, source: str) -> list[str]:
+    return ["-f", "f32le", "-ar", str(rate_hz), "-ac", "1", "-i", source]
+
+
+def take_of(script: Script, options: Options, progress: Progress) -> Take:
+    """Speak and act an item, at the level that every clip has."""
+    script = replace(script, body=Group((Pause(Amount(LEAD_S)), script.body)), notices=())
+    performance = dress(performed(script, options, progress), options)
+    tracks, soundtrack = performance.tracks, performance.soundtrack
+    samples = np.concatenate(list(soundtrack.blocks(0, tracks.duration_s)))[:, 0]
+    spoken = spoken_at(np.arange(len(samples)) / soundtrack.rate_hz, spoken_spans_s(tracks))
+    gain = 10 ** (SPEECH_LEVEL_DB / 20) / np.sqrt(np.mean(np.square(samples[spoken])))
+    kept = np.clip(gain * samples, -1, 1)[: 0 if options.silent else None].astype("<f4")
+    return Take(tracks, kept, soundtrack.rate_hz)
+
+
+def clip_of(take: Take, view: str, options: Options) -> Clip:
+    """Cues would give answers away, so only the views that are kept for study have them."""
+    return Clip(take, replace(options, view=view, cues="all" if shows_inside(view) else None))

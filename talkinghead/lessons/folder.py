@@ -1,0 +1,92 @@
+"""Where a lesson goes: a folder or one file. Only what a lesson wrote there is ever replaced."""
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.files import check_writable, explained, written_whole
+
+GENERATOR = '<meta name="generator" content="talkinghead lesson 1">'
+_OURS = b'<meta name="generator" content="talkinghead lesson '
+_HEAD_BYTES = 1000
+_CLIP_NAME = re.compile(r"[0-9a-f]{16}\.mp4")
+_RECORD = ".talkinghead-clips.json"
+
+
+@dataclass(frozen=True)
+class Destination:
+    page: Path
+    sheet: Path
+    key: Path
+    clips: Path | None
+    """Their folder; with none, they go inside the page."""
+
+    @classmethod
+    def at(cls, output: Path) -> "Destination":
+        """Return the places for an output, having made sure that each may be written."""
+        suffix = output.suffix.lower()
+        if suffix in (".html", ".htm") and not output.is_dir():
+            beside = (
+                output.with_name(f"{output.stem}.{part}{suffix}") for part in ("sheet", "key")
+            )
+            destination = cls(output, next(beside), next(beside), None)
+        elif output.is_file() or (suffix in (".mp4", ".zip", ".pdf") and not output.is_dir()):
+            raise TalkingHeadError(f"{output}: a lesson goes in a folder, or in one .html file")
+        else:
+            pages = (output / f"{name}.html" for name in ("index", "sheet", "key"))
+            destination = cls(next(pages), next(pages), next(pages), output / "clips")
+            check_writable(output / "clips" / _RECORD)
+        for path in (destination.page, destination.sheet, destination.key):
+            _check_ours(path)
+        return destination
+
+    def has_clip(self, name: str, sizes: dict[str, int]) -> bool:
+        """Tell whether a clip is there, as long as it was when it was written."""
+        path = self.clips and self.clips / name
+        return bool(path and path.is_file() and path.stat().st_size == sizes.get(name))
+
+    def recorded(self) -> dict[str, int]:
+        """Return the clips that lessons have written here, with their sizes in bytes."""
+        try:
+            sizes = json.loads((self.clips / _RECORD).read_bytes())["clips"] if self.clips else {}
+            return {name: size for name, size in sizes.items() if _CLIP_NAME.fullmatch(name)}
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            return {}
+
+    def record(self, sizes: dict[str, int]) -> None:
+        if self.clips:
+            record = {"version": 1, "clips": dict(sorted(sizes.items()))}
+            write_if_changed(self.clips / _RECORD, json.dumps(record).encode())
+
+    def keep_only(self, names: Collection[str]) -> None:
+        """Delete the recorded clips that the lesson no longer has."""
+        sizes = self.recorded()
+        for name in sizes.keys() - names if self.clips else ():
+            assert self.clips
+            with explained(self.clips / name):
+                (self.clips / name).unlink(missing_ok=True)
+        self.record({name: size for name, size in sizes.items() if name in names})
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    """An unchanged file keeps its date, so that copying the lesson to a host sends only news."""
+    with explained(path):
+        if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with written_whole(path) as scratch:
+            scratch.write_bytes(data)
+
+
+def _check_ours(path: Path) -> None:
+    check_writable(path)
+    if path.exists():
+        with explained(path), path.open("rb") as file:
+            head = file.read(_HEAD_BYTES)
+        if head and _OURS not in head:
+            raise TalkingHeadError(
+                f"{path}: it is not a lesson's, so it is left alone; move it, or choose another place"
+            )

@@ -1,0 +1,191 @@
+"""Finds the items in a list's rows, among its title, header, numbering and other columns."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.lessons.model import MAX_ITEMS, Item, Lesson, Reading
+from talkinghead.lessons.rows import Row, is_sentence
+from talkinghead.options import chosen
+from talkinghead.speech.text.pronounce import pronounce
+from talkinghead.speech.text.words import UnspeakableTextError
+
+FIRST_ROWS = ("auto", "item", "skip")
+ROWS_ABOVE_A_HEADER = 5
+MOST = 0.8
+
+_ITEM_HEADER = re.compile(
+    r"((target|practice|key|test|stimulus)[ _])?(word|item|sentence|phrase|text|stimulus|stimuli"
+    r"|target|term|vocabulary|vocab)s?([ _]?(\d|[ab]|list))?:?",
+    re.IGNORECASE,
+)
+_HINT_HEADER = re.compile(r"(hint|topic|context|clue|category)s?:?", re.IGNORECASE)
+_OTHER_HEADER = re.compile(r"(#|no\.?|number|id|notes?|comments?|meaning|level)", re.IGNORECASE)
+_TITLE_WORD = re.compile(
+    r"\b(lessons?|list|week|words|sentences|phrases|vocabulary|unit|practice|homework|class"
+    r"|worksheet|exercise|pairs|(lip|speech)[ -]?reading)\b",
+    re.IGNORECASE,
+)
+_MARKER = re.compile(r"^(\(?\d{1,3}[.)]|[-*•◦▪–—])\s+")
+
+
+@dataclass
+class _Notes:
+    title: str = ""
+    skipped: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+    def skip(self, row: Row, why: str, text: str = "") -> None:
+        self.skipped.append(f"skipped row {row.number}, {why}: {(text or row.text)[:60]}")
+
+
+def lesson_from_rows(
+    rows: Sequence[Row], title: str, *, first_row: str = "auto", column: int | None = None
+) -> Reading:
+    """Return the lesson in a list. Its title row, if it has one, replaces `title`."""
+    notes = _Notes()
+    header, body = _split_head(rows, chosen("first row", first_row, FIRST_ROWS), notes)
+    columns = [column - 1] if column else _item_columns(header, body, notes)
+    hints = _columns_named(_HINT_HEADER, header)
+    items: dict[str, Item] = {}
+    for row in body:
+        hint = " ".join(row.cells[index] for index in hints if index < len(row.cells))
+        for text in _texts(row, columns, notes):
+            if text.casefold() in items:
+                notes.skip(row, "a repeat", text)
+            elif len(items) == MAX_ITEMS:
+                raise TalkingHeadError(f"row {row.number} is past the limit of {MAX_ITEMS} items")
+            else:
+                items[text.casefold()] = Item(text, hint)
+    if not items:
+        raise TalkingHeadError("\n".join(["there are no words or sentences in it", *notes.skipped]))
+    lesson = Lesson(items=tuple(items.values()), title=notes.title or title or Lesson.title)
+    return Reading(lesson, tuple(notes.skipped), tuple(notes.doubts))
+
+
+def _split_head(rows: Sequence[Row], first_row: str, notes: _Notes) -> tuple[Row | None, list[Row]]:
+    """Return the header, if there is one, and the rows that hold items."""
+    body = [row for row in rows if row.filled and not re.match(r"sep=.?$", row.text)]
+    if first_row == "item" or not body:
+        return None, body
+    for index, row in enumerate(body[: ROWS_ABOVE_A_HEADER + 1]):
+        above, below = body[:index], body[index + 1 :]
+        if below and _is_header(row) and _could_be_titles(above, row):
+            for title in above:
+                _skip_title(title, notes)
+            notes.skip(row, "a header")
+            return row, below
+    if first_row == "skip":
+        notes.skip(body[0], "as asked")
+        return body[0], body[1:]
+    first = body[0]
+    while body[1:] and (sign := _title_sign(body[0], body[1:])):
+        if sign == "faint" and body[0] is first:
+            notes.doubts.append(
+                f"took row {first.number}, '{first.text}', as an item; if it is a title or a"
+                " header, add --first-row skip"
+            )
+        if sign == "faint" or (sign == "likely" and body[0] is not first):
+            break
+        _skip_title(body.pop(0), notes)
+        if sign == "likely":
+            notes.doubts.append(
+                f"took '{first.text}' for a title; if it is not, add --first-row item"
+            )
+    return None, body
+
+
+def _is_header(row: Row) -> bool:
+    names = (_ITEM_HEADER, _HINT_HEADER, _OTHER_HEADER)
+    known = sum(any(name.fullmatch(cell) for name in names) for cell in row.filled)
+    return bool(_columns_named(_ITEM_HEADER, row)) and (
+        row.number == 1 or 3 * known >= len(row.filled)
+    )
+
+
+def _could_be_titles(above: Sequence[Row], header: Row) -> bool:
+    """Lower down a plain list, "text" or "word" is one of the items."""
+    if len(header.filled) > 1:
+        return all(len(row.filled) < len(header.filled) or ":" in row.text for row in above)
+    return all(_is_heading(row) or (" " in row.text and not row.text.islower()) for row in above)
+
+
+def _title_sign(row: Row, rest: Sequence[Row]) -> str:
+    """Return how much a row stands out from those below it: "sure", "likely", "faint" or ""."""
+
+    def mostly(flags: Iterator[object]) -> bool:
+        return sum(map(bool, flags)) >= MOST * len(rest)
+
+    text, is_phrase = row.text, " " in row.filled[0]
+    if _is_heading(row) or (is_phrase and _TITLE_WORD.search(text) and not is_sentence(text)):
+        return "sure"
+    is_set_apart = rest[0].number > row.number + 1 and all(
+        after.number == before.number + 1
+        for before, after in zip(rest[:3], rest[1:4], strict=False)
+    )
+    is_capitalised = text[0].isupper() and mostly(each.text.islower() for each in rest)
+    if (
+        (not _MARKER.match(text) and mostly(_MARKER.match(each.text) for each in rest))
+        or (not is_sentence(text) and mostly(is_sentence(each.text) for each in rest))
+        or (len(row.filled) == 1 and is_phrase and mostly(each.filled[1:] for each in rest))
+        or (is_phrase and not text.islower() and mostly(" " not in r.filled[0] for r in rest))
+        or (is_set_apart and len(rest) > 1 and not text.islower() and not is_sentence(text))
+    ):
+        return "likely"
+    return "faint" if is_capitalised or is_set_apart else ""
+
+
+def _is_heading(row: Row) -> bool:
+    return row.is_heading or row.text.startswith("# ") or row.text.endswith(":")
+
+
+def _skip_title(row: Row, notes: _Notes) -> None:
+    notes.skip(row, "a title")
+    notes.title = notes.title or row.text.strip("#: ")
+
+
+def _columns_named(name: re.Pattern[str], header: Row | None) -> list[int]:
+    return [i for i, cell in enumerate(header.cells if header else ()) if name.fullmatch(cell)]
+
+
+def _item_columns(header: Row | None, body: Sequence[Row], notes: _Notes) -> list[int]:
+    """Take the columns that the header names; or a grid of single words; or the first of several."""
+    width = max((len(row.cells) for row in body), default=0)
+    cells = [
+        [c for row in body for c in row.cells[index : index + 1] if c] for index in range(width)
+    ]
+    filled = [index for index in range(width) if cells[index]]
+    if filled[1:] and len(body) > 1 and _is_counting(cells[filled[0]]):
+        filled = filled[1:]
+    if named := [index for index in _columns_named(_ITEM_HEADER, header) if index in filled]:
+        return named
+    if len(filled) < 2 or len(body) == 1:
+        return filled
+    is_grid = all(
+        len(set(cells[index])) > MOST * len(cells[index])
+        and not any(re.search(r"[\d ]", cell) for cell in cells[index] if index != filled[0])
+        for index in filled
+    )
+    taken = "every column" if is_grid else f"only column {filled[0] + 1}"
+    notes.doubts.append(f"no header names the words, so took {taken}; --column N picks one")
+    return filled if is_grid else filled[:1]
+
+
+def _is_counting(cells: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"\d+[.)]?", cell) for cell in cells)
+
+
+def _texts(row: Row, columns: Sequence[int], notes: _Notes) -> Iterator[str]:
+    texts = [_MARKER.sub("", row.cells[i]) for i in columns if i < len(row.cells) and row.cells[i]]
+    if _is_heading(row) or not texts:
+        notes.skip(row, "a heading" if texts else "with nothing in the column of items")
+        return
+    for text in texts:
+        try:
+            if pronounce(text, quick=True):
+                yield text
+            else:
+                notes.skip(row, "with nothing to say", text)
+        except UnspeakableTextError:
+            notes.doubts.append(f"skipped row {row.number}, which is not English: {text[:60]}")

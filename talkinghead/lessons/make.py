@@ -1,0 +1,198 @@
+"""A lesson to its files: read, set the questions, speak, draw what is new, write the pages."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+from talkinghead import cache
+from talkinghead.dressing import check_set
+from talkinghead.errors import TalkingHeadError
+from talkinghead.export.workers import Task, encode_all
+from talkinghead.lessons.clips import Clip, Take, clip_of, take_of
+from talkinghead.lessons.folder import Destination, write_if_changed
+from talkinghead.lessons.model import LESSON_OPTIONS, Item, Lesson
+from talkinghead.lessons.page import lesson_data, lesson_page
+from talkinghead.lessons.questions import Question, questions_for, sheet_questions
+from talkinghead.lessons.read import read_lesson
+from talkinghead.lessons.sheets import key_page, sheet_page
+from talkinghead.lessons.words import Phrase, clashes
+from talkinghead.loading import empty_script, plain_script
+from talkinghead.options import FilePath, Options, as_paths
+from talkinghead.progress import Progress, no_progress
+from talkinghead.render.workshop import Workshop
+from talkinghead.script.tree import Say, walk
+
+MOST_CLASHES_NAMED = 8
+_CACHE_KIND = "clips"
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Made:
+    """What `make_lesson` wrote."""
+
+    page: Path
+    sheet: Path
+    key: Path
+    clips: int
+    drawn: int
+    """How many of the clips were new."""
+    frames_drawn: int
+    warnings: tuple[str, ...]
+
+
+def make_lesson(
+    lesson: Lesson | FilePath | Sequence[str],
+    output: FilePath,
+    options: Options = LESSON_OPTIONS,
+    *,
+    progress: Progress = no_progress,
+    workshop: Workshop | None = None,
+) -> Made:
+    """Make a lesson from its description, a built-in name, a file, or some words or sentences.
+
+    `output` is a folder, or one `.html` file. The lesson sets the faces, views, rate and noise;
+    `options` gives the rest, such as size, seed, silence, and a voice for each talker in turn.
+    """
+    lesson = _as_lesson(lesson)
+    talkers = _talkers(lesson, options)
+    names = [_name(talker) for talker in talkers]
+    destination = Destination.at(as_paths(output)[0])
+    questions = questions_for(lesson.items, [_phrase(item, talkers[0]) for item in lesson.items])
+    warnings = _warnings(questions)
+    for warning in warnings:
+        _log.warning("%s", warning)
+
+    takes = _takes(lesson, talkers, progress)
+    clips = {
+        (item, talker, view): clip_of(takes[item, talker], view, talkers[talker])
+        for talker, view, item in product(range(len(talkers)), lesson.views, range(len(questions)))
+    }
+    files = {place: clip.file_name() for place, clip in clips.items()}
+    by_name = {files[place]: clip for place, clip in clips.items()}
+    with ExitStack() as own:
+        inside, tasks = _gather(by_name, destination, options)
+        encode_all(tasks, talkers[0], workshop or own.enter_context(Workshop()), progress)
+
+    sheet = sheet_questions(questions, len(talkers), options.seed)
+    data = lesson_data(lesson, options, names, questions, takes, files, sheet)
+    write_if_changed(destination.page, lesson_page(lesson, data, inside))
+    write_if_changed(destination.sheet, sheet_page(lesson, sheet))
+    write_if_changed(destination.key, key_page(lesson, sheet, questions, names))
+    destination.keep_only(by_name)
+    pages = destination.page, destination.sheet, destination.key
+    frames = sum(task.frame_count for task in tasks)
+    return Made(*pages, len(by_name), len(tasks), frames, warnings)
+
+
+def _as_lesson(lesson: Lesson | FilePath | Sequence[str]) -> Lesson:
+    if isinstance(lesson, Lesson):
+        return lesson
+    if isinstance(lesson, Sequence) and not isinstance(lesson, str):
+        return Lesson(items=tuple(Item(" ".join(text.split())) for text in lesson))
+    reading = read_lesson(lesson)
+    for doubt in reading.doubts:
+        _log.warning("%s", doubt)
+    return reading.lesson
+
+
+def _talkers(lesson: Lesson, options: Options) -> list[Options]:
+    """Return the options with which each talker is filmed."""
+    if options.size[0] % 2 or options.size[1] % 2 or options.background == "transparent":
+        raise TalkingHeadError("a lesson's clips need an even width and height, and a background")
+    check_set(options)
+    voices = [options.voice] if isinstance(options.voice, str) else list(options.voice or ())
+    if len(voices) > len(lesson.talkers):
+        raise TalkingHeadError(f"there are {len(voices)} voices for {len(lesson.talkers)} talkers")
+    shared = replace(
+        options,
+        view=lesson.views[0],
+        rate=lesson.rate,
+        articulation=lesson.articulation,
+        **dict.fromkeys(("shot", "strip", "noise", "snr_db", "music")),
+        captions="none",
+        labels=False,
+    )
+    return [
+        replace(shared, face=face, voice=voices[index : index + 1], seed=options.seed + index)
+        for index, face in enumerate(lesson.talkers)
+    ]
+
+
+def _name(talker: Options) -> str:
+    (member,) = empty_script(talker).cast.values()
+    return Path(str(member.face["file"])).stem if "file" in member.face else member.person
+
+
+def _phrase(item: Item, talker: Options) -> Phrase:
+    """Pronounce an item as its talkers will, with any words that the teacher has defined."""
+    try:
+        body = plain_script(item.text, talker).body
+    except TalkingHeadError as error:
+        raise TalkingHeadError(f"the item '{item.text}': {error}") from error
+    return Phrase(item.text, tuple(w for _, n in walk(body) if isinstance(n, Say) for w in n.words))
+
+
+def _warnings(questions: Sequence[Question]) -> tuple[str, ...]:
+    warnings = [
+        f"'{choice}' looks like '{question.item.text}', so it is a choice only when there is sound"
+        for question in questions
+        for choice in question.dropped
+    ]
+    if alike := clashes([question.phrase for question in questions]):
+        named = "; ".join(" / ".join(pair) for pair in alike[:MOST_CLASHES_NAMED])
+        more = f"; and {len(alike) - MOST_CLASHES_NAMED} more" * (len(alike) > MOST_CLASHES_NAMED)
+        warnings.append(f"these look alike, so no silent question sets them apart: {named}{more}")
+    if guessed := {w.text: 0 for question in questions for w in question.phrase.words if w.guessed}:
+        warnings.append(f"not in the dictionary, so check how they are said: {', '.join(guessed)}")
+    return tuple(warnings)
+
+
+def _takes(
+    lesson: Lesson, talkers: Sequence[Options], progress: Progress
+) -> dict[tuple[int, int], Take]:
+    takes: dict[tuple[int, int], Take] = {}
+
+    def report(stage: str, done: float, total: float) -> None:
+        is_ours = stage in ("speech", "acting")
+        whole = "speech", len(takes), len(talkers) * len(lesson.items)
+        progress(*(whole if is_ours else (stage, done, total)))
+
+    for (talker, options), (index, item) in product(enumerate(talkers), enumerate(lesson.items)):
+        takes[index, talker] = take_of(plain_script(item.text, options), options, report)
+    return takes
+
+
+def _gather(
+    clips: Mapping[str, Clip], destination: Destination, options: Options
+) -> tuple[dict[str, bytes], list[Task]]:
+    """Put known clips in place. Return those that go inside the page, and the tasks for the rest."""
+    inside: dict[str, bytes] = {}
+    sizes, tasks = destination.recorded(), []
+
+    def place(name: str, data: bytes) -> None:
+        if destination.clips is None:
+            inside[name] = data
+            return
+        sizes[name] = len(data)
+        destination.record(sizes)
+        write_if_changed(destination.clips / name, data)
+
+    def keep(name: str, data: bytes) -> None:
+        place(name, data)
+        if options.cache:
+            cache.store(_CACHE_KIND, name, data)
+
+    for name, clip in clips.items():
+        if options.cache and destination.has_clip(name, sizes):
+            continue
+        if options.cache and (data := cache.fetch(_CACHE_KIND, name)):
+            place(name, data)
+        else:
+            work = partial(getattr, clip, "encode")
+            tasks.append(Task(clip.take.tracks.frame_count, work, partial(keep, name)))
+    return inside, tasks

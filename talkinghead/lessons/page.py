@@ -1,0 +1,166 @@
+"""The learner's page: its markup, styles, scripts and data, in one file."""
+
+import html
+import json
+import re
+import tempfile
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from talkinghead.export.streams import raw
+from talkinghead.ffmpeg import local, run_ffmpeg
+from talkinghead.lessons.clips import SPEECH_LEVEL_DB, Take, mono_input
+from talkinghead.lessons.folder import GENERATOR
+from talkinghead.lessons.looks import looks_table, unstressed
+from talkinghead.lessons.model import SNR_RANGE_DB, Lesson, shows_inside
+from talkinghead.lessons.questions import RIVALS_SHOWN, Question, SheetQuestion
+from talkinghead.lessons.vocabulary import common_words
+from talkinghead.lessons.words import Phrase, look_alikes
+from talkinghead.options import Options
+from talkinghead.practice import noise_loop
+from talkinghead.resources import lexicon_table
+from talkinghead.speech.text.pronounce import pronounce
+from talkinghead.speech.text.words import SpokenWord
+from talkinghead.spelling import ipa, letter_spans
+
+WEB = Path(__file__).parent / "web"
+SCRIPTS = (
+    "dom",
+    "scoring",
+    "store",
+    "player",
+    "study",
+    "questions",
+    "feedback",
+    "quiz",
+    "results",
+    "main",
+)
+LOOK_ALIKES_SHOWN = 6
+_NOISE_LEVEL = 0.1
+_TYPED_NUMBERS = (*range(101), *range(200, 1001, 100))
+
+
+def lesson_page(lesson: Lesson, data: Mapping[str, object], clips: Mapping[str, bytes]) -> bytes:
+    """The data is in base 64: no word can be taken for markup, nor an answer read in the source."""
+    blocks = {
+        "data": json.dumps(data, separators=(",", ":")).encode(),
+        **dict(sorted(clips.items())),
+    }
+    script = "\n".join(web_file(f"{name}.js") for name in SCRIPTS)
+    return filled(
+        "page.html",
+        title=html.escape(lesson.title),
+        style=web_file("page.css"),
+        script=f'(() => {{\n"use strict";\n{script}}})();',
+        blocks="\n".join(
+            f'<script type="text/plain" id="{name}">{b64encode(block).decode()}</script>'
+            for name, block in blocks.items()
+        ),
+    )
+
+
+def filled(template: str, **markup: str) -> bytes:
+    """Return a template with its `{{names}}` replaced, in one pass."""
+    markup["generator"] = GENERATOR
+    return re.sub(r"\{\{(\w+)\}\}", lambda name: markup[name[1]], web_file(template)).encode()
+
+
+def web_file(name: str) -> str:
+    return (WEB / name).read_text(encoding="utf-8")
+
+
+def view_label(view: str) -> str:
+    return " and ".join(view.split("+")).capitalize()
+
+
+def lesson_data(
+    lesson: Lesson,
+    options: Options,
+    talkers: Sequence[str],
+    questions: Sequence[Question],
+    takes: Mapping[tuple[int, int], Take],
+    files: Mapping[tuple[int, int, str], str],
+    sheet: Sequence[SheetQuestion],
+) -> dict[str, object]:
+    """Return all that the page's scripts know."""
+
+    def take(item: int, talker: int) -> dict[str, object]:
+        (actor,) = takes[item, talker].tracks.actors.values()
+        return {
+            "clips": {view: files[item, talker, view] for view in lesson.views},
+            "frames": takes[item, talker].tracks.frame_count,
+            "times": [(round(each.start_s, 3), round(each.end_s, 3)) for each in actor.phones],
+        }
+
+    items = [
+        {**_question(question), "takes": [take(index, talker) for talker in range(len(talkers))]}
+        for index, question in enumerate(questions)
+    ]
+    return {
+        "id": f"{lesson.title}\n{lesson.items[0].text}",
+        "title": lesson.title,
+        "about": lesson.about,
+        "fps": options.fps,
+        "size": options.size,
+        "talkers": talkers,
+        "views": [
+            {"name": v, "label": view_label(v), "inside": shows_inside(v)} for v in lesson.views
+        ],
+        "items": items,
+        "sheet": [(question.item, question.talker) for question in sheet],
+        "rivalsShown": RIVALS_SHOWN,
+        "sound": "off" if options.silent else lesson.sound,
+        "noise": None if options.silent else _noise(lesson),
+        "shapes": looks_table()["shapes"],
+        "phones": lexicon_table("spelling"),
+        "dictionary": _dictionary(questions),
+        "numbers": {str(n): [word.text for word in pronounce(str(n))] for n in _TYPED_NUMBERS},
+    }
+
+
+def _question(question: Question) -> dict[str, object]:
+    phrase = question.phrase
+    return {
+        **_answer(phrase),
+        "hint": question.item.hint,
+        "words": [_word(word, phrase.text) for word in phrase.words],
+        "rivals": list(map(_answer, question.rivals)),
+        "heardRivals": list(map(_answer, question.heard_rivals)),
+        "unlike": question.unlike,
+        "lookAlikes": look_alikes(phrase)[:LOOK_ALIKES_SHOWN] if len(phrase.words) == 1 else [],
+    }
+
+
+def _answer(phrase: Phrase) -> dict[str, object]:
+    return {"text": phrase.text, "phones": phrase.phones}
+
+
+def _word(word: SpokenWord, text: str) -> dict[str, object]:
+    return {
+        "text": word.text,
+        "written": text[slice(*word.span)],
+        "at": word.span[0],
+        "phones": unstressed(word.phones),
+        "ipa": list(map(ipa, word.phones)),
+        "spans": letter_spans(word.text, word.phones),
+    }
+
+
+def _noise(lesson: Lesson) -> dict[str, object]:
+    loop = noise_loop(lesson.noise)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "noise.mp3")
+        arguments = [*mono_input(loop.rate_hz, "pipe:0"), "-b:a", "64k", local(file)]
+        run_ffmpeg(arguments, raw([_NOISE_LEVEL * loop.samples]))
+        sound = b64encode(file.read_bytes()).decode()
+    return {"mp3": sound, "snr": lesson.snr_db, "range": SNR_RANGE_DB, "speechDb": SPEECH_LEVEL_DB}
+
+
+def _dictionary(questions: Sequence[Question]) -> str:
+    """Return the words that typed answers are read with: a word and its phones on each line."""
+    known = {word: readings[0] for word, readings in common_words().items()}
+    for word in (word for question in questions for word in question.phrase.words):
+        known[word.text.lower()] = unstressed(word.phones)
+    return "\n".join(" ".join((word, *phones)) for word, phones in known.items())

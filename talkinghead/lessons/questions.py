@@ -1,0 +1,120 @@
+"""The wrong answers that each item is offered with, and the questions of the printed sheet."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, cycle
+from random import Random
+
+from rapidfuzz.distance import Levenshtein
+
+from talkinghead.lessons.looks import look
+from talkinghead.lessons.model import Item
+from talkinghead.lessons.words import Phrase, look_alikes, minimal_pairs
+
+RIVALS_SHOWN = 3
+RIVALS_KEPT = 5
+"""More than are shown, so that a question is not the same each time."""
+SOUND_ALIKES_KEPT = 2
+MOST_SHEET_QUESTIONS = 40
+_SPARE_WORDS = ("map", "fish", "shoe", "three", "water", "before", "family", "birthday")
+_SPARE_SENTENCES = ("Where is the map?", "I am from Boston.", "Show me both.", "We leave at five.")
+
+
+@dataclass(frozen=True)
+class Question:
+    """What can be asked about one item."""
+
+    item: Item
+    phrase: Phrase
+    rivals: tuple[Phrase, ...]
+    """Each can be told by eye from the answer, and from every other."""
+    heard_rivals: tuple[Phrase, ...]
+    """Look like the answer but sound different: only for questions that have sound."""
+    unlike: tuple[int, ...]
+    """The lesson's items that are nearest to it and yet look different."""
+    dropped: tuple[str, ...]
+    """The teacher's choices that look too like the answer for a silent question."""
+
+
+@dataclass(frozen=True)
+class SheetQuestion:
+    item: int
+    talker: int
+    choices: tuple[str, ...]
+    """Empty for a sentence, which is to be written out."""
+
+
+def questions_for(items: Sequence[Item], phrases: Sequence[Phrase]) -> list[Question]:
+    return [_question(item, phrase, phrases) for item, phrase in zip(items, phrases, strict=True)]
+
+
+def sheet_questions(
+    questions: Sequence[Question], talker_count: int, seed: int
+) -> list[SheetQuestion]:
+    """Return the items in a shuffled order, with the talkers taking turns."""
+    random = Random(f"{seed} {[question.item.text for question in questions]}")
+    order = random.sample(range(len(questions)), min(len(questions), MOST_SHEET_QUESTIONS))
+    sheet = []
+    for index, talker in zip(order, cycle(range(talker_count))):
+        question = questions[index]
+        choices = [each.text for each in (question.phrase, *question.rivals[:RIVALS_SHOWN])]
+        random.shuffle(choices)
+        is_written = _is_sentence(question.phrase) and not question.item.choices
+        sheet.append(SheetQuestion(index, talker, () if is_written else tuple(choices)))
+    return sheet
+
+
+def _question(item: Item, phrase: Phrase, lesson: Sequence[Phrase]) -> Question:
+    def distance(index: int) -> tuple[bool, int]:
+        other = lesson[index]
+        is_other_kind = _is_sentence(other) != _is_sentence(phrase)
+        return is_other_kind, Levenshtein.distance(look(other.phones), own_look)
+
+    own_look = look(phrase.phones)
+    nearest = sorted(range(len(lesson)), key=distance)
+    unlike = [index for index in nearest if phrase.differs_visibly(lesson[index])]
+    given = [Phrase.of(choice) for choice in item.choices]
+    rivals = tuple(choice for choice in given if phrase.differs_visibly(choice))
+    if not rivals:
+        kin = (lesson[i] for i in unlike if _is_sentence(lesson[i]) == _is_sentence(phrase))
+        rivals = _distinct(phrase, kin, RIVALS_KEPT)
+    if len(rivals) < RIVALS_SHOWN and not set(rivals) & set(given):
+        rivals = _distinct(phrase, chain(rivals, _from_dictionary(phrase)), RIVALS_SHOWN)
+
+    alike = [other for other in given or lesson if not phrase.differs_visibly(other)]
+    if not given and not _is_sentence(phrase) and phrase.text.isalpha():
+        alike += [_written_like(phrase, w) for w in look_alikes(phrase)[:SOUND_ALIKES_KEPT]]
+    heard = {other.phones: other for other in reversed(alike) if other.phones != phrase.phones}
+    heard_rivals = tuple(reversed(heard.values()))[:SOUND_ALIKES_KEPT]
+    dropped = tuple(choice.text for choice in given if choice not in rivals)
+    return Question(item, phrase, rivals, heard_rivals, tuple(unlike[:RIVALS_KEPT]), dropped)
+
+
+def _distinct(answer: Phrase, candidates: Iterable[Phrase], count: int) -> tuple[Phrase, ...]:
+    """Two rivals that looked the same would both be ruled out, unseen."""
+    kept = [answer]
+    for candidate in candidates:
+        if all(candidate.differs_visibly(other) for other in kept):
+            kept.append(candidate)
+        if len(kept) > count:
+            break
+    return tuple(kept[1:])
+
+
+def _from_dictionary(phrase: Phrase) -> Iterable[Phrase]:
+    if _is_sentence(phrase):
+        yield from map(Phrase.of, _SPARE_SENTENCES)
+        return
+    for word in chain(minimal_pairs(phrase), _SPARE_WORDS):
+        yield _written_like(phrase, word)
+
+
+def _written_like(phrase: Phrase, word: str) -> Phrase:
+    """Only the answer would have a capital or a full stop, which would give it away."""
+    text = phrase.text
+    cased = word.upper() if text.isupper() else word.capitalize() if text[0].isupper() else word
+    return Phrase(cased + (text[-1] if text[-1] in ".?!" else ""), Phrase.of(word).words)
+
+
+def _is_sentence(phrase: Phrase) -> bool:
+    return len(phrase.text.split()) > 2

@@ -1,0 +1,105 @@
+"""Lessons from the built-in course, a TOML file, or a plain list."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from talkinghead.errors import TalkingHeadError, did_you_mean
+from talkinghead.files import read_text
+from talkinghead.lessons.lists import lesson_from_rows
+from talkinghead.lessons.model import Item, Lesson, Reading
+from talkinghead.lessons.rows import LIST_SUFFIXES, read_rows, text_rows
+from talkinghead.options import ARTICULATIONS, FilePath, as_paths, chosen
+from talkinghead.resources import data_folder
+
+LESSON_SUFFIXES = (".toml", *LIST_SUFFIXES)
+
+
+class _ItemTable(msgspec.Struct, forbid_unknown_fields=True):
+    text: str
+    hint: str = ""
+    choices: tuple[str, ...] = ()
+
+
+class _LessonFile(msgspec.Struct, forbid_unknown_fields=True):
+    items: list[str | int | _ItemTable]
+    version: Literal[1] = 1
+    title: str = ""
+    about: str = ""
+    talkers: tuple[str, ...] = Lesson.talkers
+    views: tuple[str, ...] = Lesson.views
+    rate: float = Lesson.rate
+    articulation: str | float = Lesson.articulation
+    sound: str = Lesson.sound
+    noise: str = Lesson.noise
+    snr: float = Lesson.snr_db
+
+
+def course_files() -> dict[str, Path]:
+    """Return the built-in lessons' files by name, in the order in which to take them."""
+    files = sorted((data_folder("lexicon") / "lessons").glob("*.toml"))
+    return {file.stem.partition("-")[2]: file for file in files}
+
+
+def read_lesson(source: FilePath, first_row: str = "auto", column: int | None = None) -> Reading:
+    """Read a built-in lesson by name, or a file. `column` counts from 1."""
+    (path,) = as_paths(source)
+    path = course_files().get(str(source).lower(), path)
+    if not path.suffix:
+        hint = did_you_mean(str(source), course_files()) or "; see `talkinghead list lessons`"
+        raise TalkingHeadError(f"there is no lesson '{source}'{hint}")
+    if path.suffix.lower() not in LESSON_SUFFIXES:
+        raise TalkingHeadError(f"{path}: save the list as one of {' '.join(LESSON_SUFFIXES)}")
+    if column is not None and column < 1:
+        raise TalkingHeadError("columns count from 1")
+    title = " ".join(path.stem.replace("_", " ").replace("-", " ").split())
+    title = title[:1].upper() + title[1:]
+    with _placed(path):
+        if path.suffix.lower() == ".toml":
+            reading = Reading(_from_toml(path, title))
+        else:
+            reading = lesson_from_rows(read_rows(path), title, first_row=first_row, column=column)
+    return replace(reading, lesson=replace(reading.lesson, source=path))
+
+
+def parse_list(text: str, title: str = "", first_row: str = "auto") -> Reading:
+    """Read a list that was typed or pasted."""
+    return lesson_from_rows(text_rows("\n".join(text.splitlines())), title, first_row=first_row)
+
+
+def _from_toml(path: Path, title: str) -> Lesson:
+    try:
+        file = msgspec.convert(tomllib.loads(read_text(path)), _LessonFile)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise TalkingHeadError(f"not a lesson file: {error}") from error
+    articulation = file.articulation
+    if isinstance(articulation, str):
+        articulation = ARTICULATIONS[chosen("articulation", articulation, ARTICULATIONS)]
+    tables = (e if isinstance(e, _ItemTable) else _ItemTable(str(e)) for e in file.items)
+    return Lesson(
+        items=tuple(Item(" ".join(each.text.split()), each.hint, each.choices) for each in tables),
+        title=file.title or title,
+        about=" ".join(file.about.split()),
+        talkers=tuple(str(path.parent / t) if Path(t).suffix else t for t in file.talkers),
+        views=file.views,
+        rate=file.rate,
+        articulation=articulation,
+        sound=file.sound,
+        noise=file.noise,
+        snr_db=file.snr,
+    )
+
+
+@contextmanager
+def _placed(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except TalkingHeadError as error:
+        if str(error).startswith(str(path)):
+            raise
+        raise TalkingHeadError(f"{path}: {error}") from error

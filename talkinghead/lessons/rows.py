@@ -1,0 +1,143 @@
+"""The rows of a teacher's list, from plain text, CSV, Word or Excel."""
+
+import csv
+import datetime
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from talkinghead.errors import TalkingHeadError
+from talkinghead.files import read_text
+
+LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".docx", ".xlsx")
+MAX_ROWS = 5000
+MAX_COLUMNS = 200
+_ENDS_A_SENTENCE = re.compile(r"[.?!…][\"'”’]?\s*$")
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: tuple[str, ...]
+    """Each with single spaces, and none at its ends."""
+    is_heading: bool = False
+
+    @classmethod
+    def of(cls, number: int, cells: list[str], is_heading: bool = False) -> "Row":
+        visible = (re.sub("[\u200b\ufeff\u00ad]", "", cell) for cell in cells)
+        return cls(number, tuple(" ".join(cell.split()) for cell in visible), is_heading)
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def text(self) -> str:
+        return ", ".join(self.filled)
+
+
+def is_sentence(text: str) -> bool:
+    return bool(_ENDS_A_SENTENCE.search(text))
+
+
+def read_rows(path: Path) -> list[Row]:
+    """Return a file's rows, blank ones included."""
+    suffix = path.suffix.lower()
+    if suffix in (".docx", ".xlsx"):
+        return _limited(_word_rows(path) if suffix == ".docx" else _sheet_rows(path))
+    return text_rows(read_text(path), quoted=suffix != ".txt")
+
+
+def text_rows(text: str, *, quoted: bool = False) -> list[Row]:
+    """Split lines at tabs, semicolons or commas, but not within a sentence."""
+    lines = [line for line in text.split("\n", MAX_ROWS) if line.strip()]
+    bare = [re.sub(r'"[^"]*"', "", line) if quoted else line for line in lines]
+    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in bare))
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting)
+    try:
+        return _limited(Row.of(reader.line_num, _rejoined(cells, delimiter)) for cells in reader)
+    except csv.Error as error:
+        raise TalkingHeadError(f"row {reader.line_num} cannot be read: {error}") from error
+
+
+def _rejoined(cells: list[str], delimiter: str) -> list[str]:
+    """ "Yes, please." is one sentence and "1,000" one number, but "pat, bat" is two words."""
+    whole = delimiter.join(cells)
+    if delimiter == "\t" or len(cells) < 2:
+        return cells
+    if re.fullmatch(r"\W?\d{1,3}(,\d{3})+\D*", whole):
+        return [whole]
+    is_spaced = all(cell.startswith(" ") for cell in cells[1:])
+    if not is_spaced or any(map(is_sentence, cells[:-1])) or cells[0].strip().isdecimal():
+        return cells
+    is_long = delimiter == "," and any(len(cell.split()) > 2 for cell in cells)
+    return [whole] if is_sentence(whole) or is_long else cells
+
+
+def _word_rows(path: Path) -> Iterator[Row]:
+    from docx import Document
+    from docx.text.paragraph import Paragraph
+
+    from talkinghead.script.readers.word import office_file, paragraph_text
+
+    found: list[tuple[list[str], bool]] = []
+    with office_file(path, "a Word document"):
+        for block in islice(Document(str(path)).iter_inner_content(), MAX_ROWS + 1):
+            if isinstance(block, Paragraph):
+                style = (block.style and block.style.name) or ""
+                is_heading = style.startswith(("Title", "Subtitle", "Heading"))
+                text = paragraph_text(block._p)
+                lines = [[text]] if is_heading else [list(r.cells) for r in text_rows(text)]
+                found += [(cells, is_heading) for cells in lines or [[]]]
+                continue
+            for row in block._tbl.tr_lst:
+                cells = [[paragraph_text(each) for each in cell.p_lst] for cell in row.tc_lst]
+                for line in range(max(map(len, cells), default=0)):
+                    found.append((["".join(cell[line : line + 1]) for cell in cells], False))
+    return (Row.of(number, *row) for number, row in enumerate(found, start=1))
+
+
+def _sheet_rows(path: Path) -> Iterator[Row]:
+    """Return the sheet that was showing when it was saved. A formula gives its stored value."""
+    from openpyxl import load_workbook
+
+    from talkinghead.script.readers.word import office_file
+
+    grids = []
+    with office_file(path, "an Excel workbook"), warnings.catch_warnings(action="ignore"):
+        for data_only in (True, False):
+            with path.open("rb") as file:
+                book = load_workbook(file, read_only=True, data_only=data_only)
+                book.active.reset_dimensions()  # Some programs state a wrong size.
+                cells = book.active.iter_rows(max_col=MAX_COLUMNS, values_only=True)
+                grids.append(list(islice(cells, MAX_ROWS)))
+    for number, (values, formulas) in enumerate(zip(*grids, strict=True), start=1):
+        pairs = zip(values, formulas, strict=True)
+        yield Row.of(number, [_shown(typed if value is None else value) for value, typed in pairs])
+
+
+def _shown(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()  # Excel makes these of the words "true" and "false".
+        case float():
+            return f"{value:.12g}"
+        case datetime.date():
+            return f"{value:%B} {value.day}, {value.year}"
+        case datetime.time():
+            return f"{value.hour}:{value.minute:02}"
+    return str(value)
+
+
+def _limited(rows: Iterator[Row]) -> list[Row]:
+    kept = list(islice(rows, MAX_ROWS + 1))
+    if len(kept) > MAX_ROWS:
+        raise TalkingHeadError(f"the list is longer than the limit of {MAX_ROWS} rows")
+    return kept

@@ -1,0 +1,58 @@
+"""The everyday words that may be suggested, commonest first."""
+
+import json
+from functools import cache
+
+from talkinghead.cache import program_digest, remember
+from talkinghead.errors import TalkingHeadError
+from talkinghead.lessons.looks import unstressed
+from talkinghead.resources import data_folder, lexicon_table
+from talkinghead.speech.text.dictionary import variants
+from talkinghead.speech.text.words import Phones
+
+WORD_COUNT = 14000
+"""Past this, words are too rare to put before a learner."""
+_ENDINGS = ("", "s", "es", "d", "ed", "ing", "er", "ers")
+_LOG_STEP = 1.0001
+"""The base of the language model's logarithms."""
+_RARER_BY_SIZE = {"10": 1.0, "20": 0.7, "35": 0.4}
+"""The model ignores case, so "chuck" gains from Chuck; SCOWL's sizes offset that."""
+
+
+@cache
+def common_words() -> dict[str, tuple[Phones, ...]]:
+    """Return each word's pronunciations, without stress."""
+    ranked = json.loads(remember("vocabulary", program_digest(), _ranked))
+    return {word: tuple(tuple(each.split()) for each in readings) for word, *readings in ranked}
+
+
+def _ranked() -> bytes:
+    from pocketsphinx import NGramModel, get_model_path
+
+    model = NGramModel.readfile(get_model_path("en-us/en-us.lm.bin"))
+    barred = _barred()
+    frequencies = {
+        word: _LOG_STEP ** model.prob([word]) * _RARER_BY_SIZE[size]
+        for word, size in _listed()
+        if word not in barred
+    }
+    words = sorted(frequencies, key=frequencies.__getitem__, reverse=True)[:WORD_COUNT]
+    rows = [[word, *(" ".join(unstressed(each)) for each in variants(word))] for word in words]
+    return json.dumps([row for row in rows if row[1:]]).encode()
+
+
+def _listed() -> list[list[str]]:
+    path = data_folder("baked") / "words.tsv"
+    try:
+        return [line.split("\t") for line in path.read_text(encoding="ascii").splitlines()]
+    except OSError as error:
+        raise TalkingHeadError(f"{path} is missing; install talkinghead again") from error
+
+
+def _barred() -> set[str]:
+    table = lexicon_table("vocabulary")
+    unsuitable = table["unsuitable"].split()
+    inflected = {word + ending for word in unsuitable for ending in _ENDINGS}
+    stems = [stem for word in unsuitable for stem in (word + word[-1], word.removesuffix("e"))]
+    inflected |= {stem + ending for stem in stems for ending in ("ed", "ing")}
+    return inflected | set(table["odd"].split())

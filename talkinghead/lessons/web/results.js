@@ -1,0 +1,84 @@
+// Results: scores, the sounds that are confused, and how well each lip shape is seen.
+
+const MOST_CONFUSIONS = 8;
+
+const card = (heading, ...children) => element("div", { class: "card" }, element("h2", {}, heading), ...children);
+const soft = (text) => element("p", { class: "soft" }, text);
+
+function table(headings, rows) {
+  const row = (tag) => (cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  return element("table", {}, element("thead", {}, row("th")(headings)), element("tbody", {}, ...rows.map(row("td"))));
+}
+
+function scoreTiles({ answers, snr }) {
+  const tile = (name, figure, ...details) =>
+    element("div", { class: "card" }, element("h2", { class: "eyebrow" }, name), element("p", { class: "figure" }, figure), ...details.map(soft));
+  const tiles = Object.entries(KINDS).flatMap(([kind, { name }]) => {
+    const own = answers.filter((answer) => answer.kind === kind);
+    if (!own.length) return [];
+    const details = [
+      `of ${own.length} answer${own.length === 1 ? "" : "s"}`,
+      kind === "type" ? `${percent(mean(own.map((answer) => answer.byShape)))} of lip shapes` : "",
+      kind in snr ? `in noise at ${decibels(snr[kind])}` : "",
+    ];
+    return tile(name, percent(mean(own.map((answer) => answer.byWord))), ...details);
+  });
+  return element("div", { class: "tiles" }, ...tiles);
+}
+
+function confusionCard(answers) {
+  const counts = new Map();
+  for (const pair of answers.flatMap(confusionsIn)) counts.set(pair.join(), (counts.get(pair.join()) ?? 0) + 1);
+  const sound = (phone) =>
+    element("span", {}, element("b", {}, soundName(phone)), element("span", { class: "soft" }, ` in ${lesson.phones[phone].as_in}`));
+  const rows = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MOST_CONFUSIONS)
+    .map(([pair, count]) => {
+      const [said, taken] = pair.split(",");
+      return [sound(said), sound(taken), shapeOf.get(said) === shapeOf.get(taken) ? "the same" : "different", String(count)];
+    });
+  const headings = ["Said", "Taken for", "They look", "Times"];
+  return card("Sounds that you confuse", rows.length ? table(headings, rows) : soft("None so far."));
+}
+
+function shapeCard(answers) {
+  const sounds = answers.filter((answer) => answer.kind !== "pairs").flatMap((answer) => answer.sounds);
+  const rows = Object.keys(lesson.shapes).flatMap((shape) => {
+    const own = sounds.filter(([said]) => shapeOf.get(said) === shape);
+    if (!own.length) return [];
+    const seen = own.filter(([, taken]) => shapeOf.get(taken) === shape).length;
+    const bar = element("progress", { max: own.length, value: seen, "aria-label": shapeName(shape) });
+    return [[element("b", {}, shapeName(shape)), bar, `${seen} of ${own.length}`]];
+  });
+  return rows.length ? card("Lip shapes that you saw", table(["Sounds", "Share", "Seen"], rows)) : "";
+}
+
+const results = {
+  open() {
+    player.stop();
+    const saved = store.load();
+    const { answers } = saved;
+    const report = answers.length
+      ? [scoreTiles(saved), confusionCard(answers), shapeCard(answers)]
+      : [card("No results yet", soft("Take a quiz, and this page will show which sounds you see and which you confuse."))];
+    $("report").replaceChildren(...report);
+    $("kept").textContent = store.isKept
+      ? "Results stay in this browser. Nothing is sent anywhere."
+      : "This browser is not keeping results, so export them before you close the page.";
+    $("export").disabled = $("erase").disabled = !answers.length;
+    showOnly("results");
+  },
+
+  build() {
+    $("export").onclick = () => {
+      const href = URL.createObjectURL(new Blob([resultsCsv()], { type: "text/csv" }));
+      element("a", { href, download: `${lesson.title.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} results.csv` }).click();
+    };
+    $("erase").onclick = () => {
+      if (!confirm("Erase all your results for this lesson?")) return;
+      store.change((saved) => Object.assign(saved, { answers: [], snr: {} }));
+      this.open();
+    };
+  },
+};

@@ -1,0 +1,113 @@
+// Scores an answer by its words, and by the shapes that they make on the lips.
+
+const NEAR_MISS = 0.5; // The share of a word's shapes that makes a miss a near one.
+
+const shapeOf = new Map(
+  Object.entries(lesson.shapes).flatMap(([shape, { phones }]) => phones.map((p) => [p, shape])),
+);
+const dictionary = new Map(
+  lesson.dictionary.split("\n").map((line) => [line.split(" ", 1)[0], line.split(" ").slice(1)]),
+);
+const isVowel = (phone) => "AEIOU".includes(phone[0]);
+const soundName = (phone) => lesson.phones[phone].name;
+const shapeName = (shape) => lesson.shapes[shape].phones.map(soundName).join(" ");
+const same = (one, other) => one.join() === other.join();
+const look = (phones) => phones.map((p) => shapeOf.get(p)).filter((s, i, all) => s !== all[i - 1]);
+
+/** The cheapest pairing of two lists, as [one, other] with undefined for what has no partner. */
+function align(ones, others, cost) {
+  const table = [[0, ...others.map((_, column) => column + 1)]];
+  ones.forEach((one, row) => {
+    const [above, line] = [table[row], [row + 1]];
+    others.forEach((other, column) => {
+      line.push(Math.min(above[column] + cost(one, other), above[column + 1] + 1, line[column] + 1));
+    });
+    table.push(line);
+  });
+  const pairs = [];
+  for (let row = ones.length, column = others.length; row || column; ) {
+    const here = table[row][column];
+    if (row && here === table[row - 1][column] + 1) pairs.unshift([ones[--row], undefined]);
+    else if (column && here === table[row][column - 1] + 1) pairs.unshift([undefined, others[--column]]);
+    else pairs.unshift([ones[--row], others[--column]]);
+  }
+  return pairs;
+}
+
+/** The share of shapes that two runs of phones have in common, in order. */
+function likeness(phones, others) {
+  const [one, other] = [look(phones), look(others)];
+  const pairs = align(one, other, (a, b) => (a === b ? 0 : 2));
+  return pairs.filter(([a, b]) => a === b).length / Math.max(one.length, other.length, 1);
+}
+
+/** Each sound that was said, with the sound that it was taken for, or null. */
+function soundPairs(said, answered) {
+  const cost = (a, b) =>
+    a === b ? 0 : shapeOf.get(a) === shapeOf.get(b) ? 0.3 : isVowel(a) === isVowel(b) ? 1 : 2.5;
+  return align(said, answered, cost)
+    .filter(([phone]) => phone)
+    .map(([phone, taken]) => [phone, taken ?? null]);
+}
+
+/** A rough reading of a word that the dictionary lacks, by the usual sound of its letters. */
+function soundOut(word) {
+  const spellings = Object.entries(lesson.phones)
+    .flatMap(([phone, { letters }]) => letters.split(" ").map((text, rank) => ({ phone, text, rank })))
+    .filter(({ text, rank }) => rank < 2 || (text.length === 1 && rank < 4))
+    .sort((a, b) => b.text.length - a.text.length || a.rank - b.rank);
+  const phones = [];
+  for (let rest = word.replace(/(...)e$/, "$1"); rest; ) {
+    const found = spellings.find(({ text }) => rest.startsWith(text));
+    if (found) phones.push(found.phone);
+    rest = rest.slice(found?.text.length ?? 1);
+  }
+  return phones;
+}
+
+const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/’/g, "'").replace(/\p{M}/gu, "");
+const bare = (text) => folded(text).replace(/^[^\w$£€]+|[^\w%]+$/g, "");
+
+/** Typed text as words with phones. "7:30" or "$5" is read as the lesson's own talkers read it. */
+function readTyped(typed, item) {
+  const own = new Map(item.words.map((word) => [folded(word.text).replace(/'/g, ""), word.phones]));
+  return typed.split(/\s+/).flatMap((token) => {
+    const first = item.words.find((word) => bare(token) && bare(word.written) === bare(token));
+    if (first) return item.words.filter((word) => word.at === first.at);
+    const pieces = folded(token).match(/[a-z]+(?:'[a-z]+)?|\d+/g) ?? [];
+    return pieces
+      .flatMap((piece) => (/\d/.test(piece) ? (lesson.numbers[piece] ?? [piece]) : [piece]))
+      .map((text) => ({
+        text,
+        phones: own.get(text.replace("'", "")) ?? dictionary.get(text) ?? soundOut(text),
+      }));
+  });
+}
+
+function markOf(word, typed) {
+  if (!typed) return "missed";
+  if (same(word.phones, typed.phones)) return "right";
+  if (same(look(word.phones), look(typed.phones))) return "alike";
+  return likeness(word.phones, typed.phones) >= NEAR_MISS ? "near" : "missed";
+}
+
+/** Marks for each of an item's words, and its scores by word and by lip shape, from 0 to 1. */
+function scoreTyped(typed, item) {
+  const words = readTyped(typed, item);
+  const phones = words.flatMap((word) => word.phones);
+  const cost = (word, other) =>
+    same(word.phones, other.phones) ? 0 : 1.9 - 1.5 * likeness(word.phones, other.phones);
+  const pairs = same(phones, item.phones)
+    ? item.words.map((word) => [word, word])
+    : align(item.words, words, cost).filter(([word]) => word);
+  const marks = pairs.map(([word, other]) => ({ word, mark: markOf(word, other) }));
+  const right = marks.filter(({ mark }) => mark === "right").length;
+  const byWord = same(phones, item.phones) ? 1 : right / Math.max(marks.length, words.length);
+  const byShape = likeness(item.phones, phones);
+  const result = byWord === 1 ? "right" : byShape === 1 ? "alike" : byShape >= NEAR_MISS || right ? "near" : "wrong";
+  // Only words that were nearly seen say anything about which sounds are confused.
+  const sounds = pairs.flatMap(([word, other], index) =>
+    soundPairs(word.phones, marks[index].mark === "missed" && pairs.length > 1 ? [] : (other?.phones ?? [])),
+  );
+  return { marks, byWord, byShape, result, sounds };
+}

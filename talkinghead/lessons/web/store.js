@@ -1,0 +1,57 @@
+// The learner's answers and noise levels, kept in this browser and nowhere else.
+
+const store = {
+  key: `talkinghead-lesson ${lesson.id}`,
+  saved: { version: 1, answers: [], snr: {} },
+  isKept: true,
+
+  /** Read what is stored, which another tab may have added to. */
+  load() {
+    try {
+      const saved = this.isKept && JSON.parse(localStorage.getItem(this.key));
+      if (Array.isArray(saved?.answers) && saved.snr) this.saved = saved;
+    } catch (error) {
+      this.isKept = error instanceof SyntaxError;
+    }
+    return this.saved;
+  },
+
+  change(edit) {
+    edit(this.load());
+    try {
+      localStorage.setItem(this.key, JSON.stringify(this.saved));
+    } catch {
+      this.isKept = false;
+    }
+  },
+};
+
+/** A spreadsheet would run a cell that begins like a formula, so such text gets an apostrophe. */
+function csvCell(value) {
+  if (typeof value !== "string") return value ?? "";
+  return `"${value.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
+}
+
+function resultsCsv() {
+  const rounded = (share) => Math.round(100 * share) / 100;
+  const columns = {
+    time: (answer) => answer.time,
+    lesson: () => lesson.title,
+    quiz: (answer) => answer.kind,
+    sound: (answer) => answer.sound,
+    snr_db: (answer) => answer.snr,
+    talker: (answer) => answer.talker,
+    view: (answer) => answer.view,
+    said: (answer) => answer.said,
+    answer: (answer) => answer.answered,
+    result: (answer) => answer.result,
+    word_score: (answer) => rounded(answer.byWord),
+    viseme_score: (answer) => rounded(answer.byShape),
+    viewings: (answer) => answer.viewings,
+    confusions: (answer) => confusionsIn(answer).map((pair) => pair.map(soundName).join(" as ")).join("; "),
+  };
+  const rows = store.load().answers.map((a) => Object.values(columns).map((cell) => csvCell(cell(a))));
+  return "\ufeff" + [Object.keys(columns), ...rows].map((row) => row.join(",") + "\r\n").join("");
+}
+
+const confusionsIn = (answer) => answer.sounds.filter(([said, taken]) => taken && taken !== said);

@@ -1,0 +1,137 @@
+"""Word tools: look-alikes, minimal pairs, and choices that cannot be told apart by eye."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations, product
+
+from talkinghead.errors import TalkingHeadError, did_you_mean
+from talkinghead.lessons.looks import Look, can_tell_apart, look, shape_by_phone, unstressed
+from talkinghead.lessons.vocabulary import common_words
+from talkinghead.resources import lexicon_table
+from talkinghead.speech.text.dictionary import variants
+from talkinghead.speech.text.phones import is_vowel
+from talkinghead.speech.text.pronounce import pronounce
+from talkinghead.speech.text.words import Phones, SpokenWord
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A word or a sentence, and how it is said."""
+
+    text: str
+    words: tuple[SpokenWord, ...]
+
+    @classmethod
+    def of(cls, text: str) -> "Phrase":
+        if not (words := pronounce(text)):
+            raise TalkingHeadError(f"there is nothing to say in '{text}'")
+        return cls(text, words)
+
+    @cached_property
+    def phones(self) -> Phones:
+        return unstressed(phone for word in self.words for phone in word.phones)
+
+    @cached_property
+    def looks(self) -> frozenset[Look]:
+        """As it is said and, for one word, every other way that a learner might say it."""
+        others = variants(self.words[0].text) if len(self.words) == 1 else ()
+        return frozenset(map(look, (self.phones, *others)))
+
+    def differs_visibly(self, other: "Phrase") -> bool:
+        return all(can_tell_apart(*pair) for pair in product(self.looks, other.looks))
+
+
+def look_alikes(word: str | Phrase) -> list[str]:
+    """Return the words that look the same as one but sound different, commonest first."""
+    phrase = _phrase(word)
+    own = {phrase.phones, *map(unstressed, variants(phrase.text))}
+    alike = _words_by_look().get(look(phrase.phones), [])
+    return [other for other in alike if own.isdisjoint(common_words()[other])]
+
+
+def minimal_pairs(word: str | Phrase) -> list[str]:
+    """Return the words that differ from one in a single sound that shows, commonest first."""
+    phrase = _phrase(word)
+    phones, found = phrase.phones, set()
+    for index, own in enumerate(phones):
+        for other in shape_by_phone():
+            if is_vowel(other) == is_vowel(own):
+                found.update(_words_by_sound().get(_swapped(phones, index, other), []))
+    return [w for w in _commonest_first(found) if _all_differ(phrase.looks, w)]
+
+
+def contrasts(sound: str, other_sound: str) -> list[tuple[str, str]]:
+    """Return the pairs of words that differ in just these two sounds, commonest first."""
+    one, other = phone_named(sound), phone_named(other_sound)
+    if not can_tell_apart(look((one,)), look((other,))):
+        raise TalkingHeadError(f"{sound} and {other_sound} look too alike to be told apart by eye")
+    pairs = [
+        (words[0], partners[0])
+        for phones, words in _words_by_sound().items()
+        for index in _places(one, phones)
+        if (partners := _words_by_sound().get(_swapped(phones, index, other)))
+        if _all_differ(map(look, common_words()[words[0]]), partners[0])
+    ]
+    return sorted(pairs, key=lambda pair: max(_ranks()[word] for word in pair))
+
+
+def clashes(choices: Sequence[str | Phrase]) -> list[tuple[str, str]]:
+    """Return the pairs among some words or sentences that cannot be told apart by eye."""
+    pairs = combinations(map(_phrase, choices), 2)
+    return [(one.text, other.text) for one, other in pairs if not one.differs_visibly(other)]
+
+
+def phone_named(name: str) -> str:
+    """Return the phone for a learner's name ("sh", "ee"), an ARPAbet symbol in capitals, or IPA."""
+    table = lexicon_table("spelling")
+    names = {entry["name"]: phone for phone, entry in table.items()}
+    known = {p.lower(): p for p in table} | {e["ipa"]: p for p, e in table.items()} | names
+    if phone := name if name in table else known.get(name.lower()):
+        return phone
+    hint = did_you_mean(name, names) or f"; choose from {' '.join(names)}"
+    raise TalkingHeadError(f"unknown sound '{name}'{hint}")
+
+
+def _phrase(word: str | Phrase) -> Phrase:
+    return word if isinstance(word, Phrase) else Phrase.of(word)
+
+
+def _all_differ(looks: Iterable[Look], word: str) -> bool:
+    return all(can_tell_apart(*pair) for pair in product(looks, map(look, common_words()[word])))
+
+
+def _places(phone: str, phones: Phones) -> Iterator[int]:
+    return (index for index, own in enumerate(phones) if own == phone)
+
+
+def _swapped(phones: Phones, index: int, phone: str) -> Phones:
+    return (*phones[:index], phone, *phones[index + 1 :])
+
+
+def _commonest_first(words: Iterable[str]) -> list[str]:
+    return sorted(words, key=_ranks().__getitem__)
+
+
+@cache
+def _ranks() -> dict[str, int]:
+    return {word: rank for rank, word in enumerate(common_words())}
+
+
+@cache
+def _words_by_sound() -> dict[Phones, list[str]]:
+    """A word that is read two ways, such as "bow", would be a poor example of either."""
+    index = defaultdict(list)
+    for word, readings in common_words().items():
+        if len(readings) == 1 or len({look(each) for each in readings}) == 1:
+            index[readings[0]].append(word)
+    return dict(index)
+
+
+@cache
+def _words_by_look() -> dict[Look, list[str]]:
+    index = defaultdict(list)
+    for phones, words in _words_by_sound().items():
+        index[look(phones)] += words
+    return {shapes: _commonest_first(words) for shapes, words in index.items()}
