@@ -31,7 +31,7 @@ class Shadows:
         if self._occlusion is None:
             return np.zeros(self._vertex_count, dtype=bool)
         nearest = np.argsort(self._occlusion.directions @ toward_camera)[-_VIEWS_AROUND:]
-        return self._occlusion.buried[nearest].all(axis=0)
+        return np.logical_and.reduce(self._occlusion.buried[nearest])
 
     def _read(self, light: int, *step: int) -> Floats:
         if self._occlusion is None:

@@ -17,7 +17,7 @@ from talkinghead.resources import lexicon_table
 
 JAW_HINGE = np.array([0.0, 702.0, 48.0])
 JAW_SWING_DEG = 17.5
-JAW_GLIDE = np.array([0.0, -3.5, 6.5])
+JAW_GLIDE = np.array([0.0, -3.5, 9.0])
 """The joint slides forward and down as it opens."""
 JAW_THRUST_MM = 6.0
 JAW_SHIFT_DEG = 4.5

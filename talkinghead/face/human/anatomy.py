@@ -27,6 +27,7 @@ INCISORS_BELOW_LIPS_MM = 3.2
 INCISORS_BEHIND_LIPS_MM = 1.2
 BASE_INCISORS = np.array([0, 658.0, 149.5])
 LASH_LENGTH_MM = {"female": 6.5, "male": 5.0}
+CREASING_BY_AGE = ([10, 50], [0.55, 0.9])
 _SMALLEST_CHANGE = 0.004
 
 
@@ -45,7 +46,7 @@ def build_anatomy(traits: Traits) -> Anatomy:
     """Shape the person, then fit everything to that shape."""
     cage, mesh = conform(traits), skin_mesh(hidden_skin(traits))
     scale = head_scale(cage)
-    skin = _skin(cage, mesh, scale)
+    skin = _skin(cage, mesh, scale, float(np.interp(traits.number("age"), *CREASING_BY_AGE)))
     lip_rings = [topology.lip_ring(top) for top in topology.LIP_CONTACT_RINGS]
     mouth = find_opening(mesh.smoothed, skin.positions, lip_rings, rigid_mm=5, reach_mm=30)
     _shut_at_rest(skin, mouth)
@@ -65,6 +66,7 @@ def build_anatomy(traits: Traits) -> Anatomy:
         shapes=_sparse_shapes(pieces, starts),
         mouth=mouth,
         bite=bite,
+        tongue=ranges[3],
         eyes={
             side: _eye(skin, mesh, cage, side, ranges[k - 2], ranges[k - 4])
             for k, side in enumerate(SIDES)
@@ -75,7 +77,7 @@ def build_anatomy(traits: Traits) -> Anatomy:
     return Anatomy(cage, mesh, pieces, rig)
 
 
-def _skin(cage: Floats, mesh: SkinMesh, scale: float) -> Piece:
+def _skin(cage: Floats, mesh: SkinMesh, scale: float, creasing: float) -> Piece:
     smoothed = mesh.smoothed
     parts = [
         Part("skin", "skin", mesh.face_triangles),
@@ -86,7 +88,7 @@ def _skin(cage: Floats, mesh: SkinMesh, scale: float) -> Piece:
     skin.inside_mouth = smoothed.blend(inside_mouth())
     for driver, offsets, wrinkles in cage_shapes():
         moved = smoothed.surface(cage + (scale * offsets).astype(np.float32))
-        skin.add_shape(driver, *moved, smoothed.blend(wrinkles))
+        skin.add_shape(driver, *moved, creasing * smoothed.blend(wrinkles))
     return skin
 
 
@@ -133,7 +135,9 @@ def _inside_of_mouth(bite: Bite, scale: float) -> list[Piece]:
         piece.positions = bite.edge + scale * piece.positions
         for change in piece.shapes.values():
             change[:, :3] *= scale
-    tongue_piece.shapes[("unit.tongueOut",)] = tongue_piece.shapes[("tongue_length",)].copy()
+    tongue_piece.shapes[("unit.tongueOut",)] = (
+        tongue_piece.shapes[("tongue_length",)] + tongue_piece.shapes[("tongue_length",) * 2]
+    )
     return [upper, lower, tongue_piece]
 
 

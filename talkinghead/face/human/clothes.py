@@ -36,7 +36,7 @@ def clothes(cage: Floats, skin: Piece, traits: Traits) -> Piece:
     kept = in_bust(base, quads)
     quad_uv = proxy_uv(name)[kept] * garment.get("white_shirt", False)
     cloth = fitted(name, cage)
-    tolerance_mm = np.where(base[:, 1] > NECKLINE_Y, 0.45, 2.5)
+    tolerance_mm = np.where(base[:, 1] > NECKLINE_Y, 0.4, 1.0)
     smoothed = smooth(cloth, quads[kept], quad_uv, tolerance_mm=tolerance_mm)
     positions, normals = smoothed.surface(cloth)
     colour = traits.colour("clothes_colour")

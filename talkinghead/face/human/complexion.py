@@ -61,7 +61,7 @@ def paint_skin(mesh: SkinMesh, traits: Traits, under_hair: Floats) -> tuple[Pixe
     lips = smoothstep(0.35, 0.95, texels.mask("lips"))
     lip_lines = noise(random, x.shape, (26, 3.0))
 
-    albedo = tone * _broad_variation(texels, traits)
+    albedo: Floats = tone * _broad_variation(texels, traits)
     albedo = mix(albedo, albedo * [1.0, 0.8, 0.8], flush(texels.points) * 0.55 + 0.05 * mottle)
     albedo *= (1 + 0.028 * pores + 0.012 * mottle)[..., None]
     albedo = mix(albedo, tone * [0.62, 0.45, 0.33], _freckles(texels, traits, random))

@@ -11,7 +11,8 @@ from talkinghead.resources import lexicon_table
 
 # The ages, in years, at which MakeHuman's artists modelled each body.
 MODELLED_AGES = {"child": 10, "young": 25, "old": 90}
-ARMS_DOWN_DEG = 30
+ARMS_DOWN_DEG = 33
+SHOULDERS_IN_MM = 14
 EYES_AHEAD_OF_ORIGIN_MM = 60
 
 
@@ -80,6 +81,7 @@ def _lower_arms(cage: Floats) -> None:
         shoulder = group_centre(cage, f"joint-{side}-shoulder")
         weight = asset("weight/arm") * smoothstep(0, 1, sign * base_positions()[:, 0])
         lowered = (cage - shoulder) @ rotation(roll_deg=sign * ARMS_DOWN_DEG).T + shoulder
+        lowered[:, 0] -= sign * SHOULDERS_IN_MM
         cage += weight[:, None] * (lowered - cage)
 
 

@@ -129,6 +129,13 @@ def keep_off_teeth(bite: Bite, positions: Floats) -> None:
     positions[:, bite.guarded[:present], 2] = np.maximum(z, least_z)
 
 
+def keep_under_teeth(bite: Bite, tongue: Floats) -> None:
+    """Flatten the tongue where it passes the upper teeth."""
+    x, y, z = np.moveaxis(tongue, -1, 0)
+    behind_mm = np.maximum(bite.front_z(x) - z - 2.5, 0)
+    tongue[..., 1] = np.minimum(y, bite.edge[1] + 0.6 + 4 * behind_mm)
+
+
 def outline(opening: Opening, positions: Floats) -> Floats:
     """Return (frames, 3, 4) for the shaders, which shade what lies behind an opening.
 

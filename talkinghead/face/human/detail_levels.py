@@ -10,7 +10,7 @@ from talkinghead.face.human.simplify import simplify
 from talkinghead.face.model import Part, Surface
 
 # For each material: the error allowed and the longest edge, in millimetres.
-_LIMITS_MM = {"skin": (0.36, 14), "hair": (0.8, 32), "plain": (0.5, 45)}
+_LIMITS_MM = {"skin": (0.36, 14), "hair": (0.8, 32), "plain": (0.4, 45)}
 # What a unit of error in each other feature is worth, in millimetres.
 _NORMAL_MM, _AMBIENT_MM, _INSIDE_MOUTH_MM = 1.7, 3.5, 2.0
 _MOTION_FEATURES = 6

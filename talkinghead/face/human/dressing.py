@@ -26,7 +26,7 @@ from talkinghead.face.model import Landmarks, Occlusion, Part, Surface
 from talkinghead.resources import lexicon_table
 
 MOUTH_LINING = "#8f3f46"
-LINES_BY_AGE = ([12, 30, 55, 85], [0, 0.04, 0.25, 0.55])
+LINES_BY_AGE = ([12, 30, 55, 85], [0, 0.02, 0.18, 0.45])
 BREATH_MM, SHRUG_MM = 3.0, 26.0
 # What hides most is drawn first, so that fewer pixels are shaded twice.
 _DRAWING_ORDER = ("hair", "clothes", "skin")
@@ -80,7 +80,7 @@ def _with_textures(piece: Piece, by_material: dict[str, Pixels]) -> Piece:
 
 def _painted_skin(anatomy: Anatomy, traits: Traits, haircut: Piece | None) -> Piece:
     skin, base = anatomy.pieces[0], anatomy.mesh.base
-    under_hair = np.zeros(len(base))
+    under_hair: Floats = np.zeros(len(base))
     if haircut:
         distance_mm, _ = KDTree(scatter([haircut])).query(skin.positions, distance_upper_bound=30)
         under_hair = smoothstep(26, 14, distance_mm.clip(max=30))

@@ -23,7 +23,7 @@ def paint_eye(traits: Traits) -> Pixels:
     outward = (radius - PUPIL_RADIUS) / (IRIS_RADIUS - PUPIL_RADIUS)
     fibres = sample(noise(random, (32, 256), (12, 2.2)), turn, outward)
     colour = traits.colour("eye_colour")
-    iris = colour * (0.85 + 0.2 * fibres + 0.35 * y / IRIS_RADIUS)[..., None]
+    iris: Floats = colour * (0.85 + 0.2 * fibres + 0.35 * y / IRIS_RADIUS)[..., None]
     iris = mix(
         iris,
         0.6 * colour + 0.5 * colour.max() * np.array([1, 0.55, 0.15]),

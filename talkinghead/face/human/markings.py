@@ -22,11 +22,11 @@ _BROWS = {
 }  # fmt: skip
 _HAIRS_PER_MM2 = 2.8
 # Each crease is its depth, its softness in millimetres and the points of its left half.
-_CREASES = [
-    (0.8, 0.8, [(-3, 759), (10, 759.8), (24, 762), (38, 761.5), (50, 756)]),
-    (0.9, 0.8, [(-3, 767.5), (12, 768), (26, 770), (40, 769), (52, 763)]),
-    (0.7, 0.8, [(-3, 776), (12, 776.5), (26, 778), (42, 775.5)]),
-    (0.4, 0.8, [(-3, 784), (14, 784.5), (30, 784)]),
+_CREASES: list[tuple[float, float, list[tuple[float, float]]]] = [
+    (0.55, 1.1, [(-3, 759), (10, 759.8), (24, 762), (38, 761.5), (50, 756)]),
+    (0.65, 1.1, [(-3, 767.5), (12, 768), (26, 770), (40, 769), (52, 763)]),
+    (0.45, 1.1, [(-3, 776), (12, 776.5), (26, 778), (42, 775.5)]),
+    (0.2, 1.1, [(-3, 784), (14, 784.5), (30, 784)]),
     (1.2, 0.8, [(4, 735), (4.2, 742), (5, 748), (7, 755)]),
     (0.8, 0.6, [(-2, 731), (3, 730.8), (8, 729.5)]),
     (0.8, 0.6, [(2, 727), (6, 724), (11, 718)]),
@@ -52,7 +52,8 @@ def brows(traits: Traits, random: np.random.Generator) -> Floats:
     outline = np.array(_BROWS[traits.choice("sex")])
     outline[:, 2] *= 1 + 0.45 * traits.number("brow_thickness")
     spine = make_interp_spline(np.linspace(0, 1, len(outline)), outline, k=3)
-    count = int(_HAIRS_PER_MM2 * np.trapezoid(2 * outline[:, 2], outline[:, 0]))
+    thinning = np.interp(traits.number("age"), [35, 75], [1, 0.62])
+    count = int(thinning * _HAIRS_PER_MM2 * np.trapezoid(2 * outline[:, 2], outline[:, 0]))
     lines = []
     for side in (1, -1):
         along, across = random.beta(1.45, 1.7, count), 2 * random.beta(1.5, 1.5, count) - 1

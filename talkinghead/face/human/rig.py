@@ -51,6 +51,7 @@ class Rig:
     """The vertices that each shape moves, and their changes."""
     mouth: Opening
     bite: Bite
+    tongue: slice
     eyes: dict[str, Eye]
     head_pivot: Floats
 
@@ -92,6 +93,7 @@ class Rig:
             press_mm=contact.LIP_PRESS_MM,
         )
         contact.keep_off_teeth(self.bite, positions)
+        contact.keep_under_teeth(self.bite, positions[:, self.tongue])
         return vertices
 
     def shape_eyes(self, vertices: Floats, curves: Curves) -> None:

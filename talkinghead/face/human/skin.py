@@ -45,7 +45,7 @@ def skin_mesh(hidden: Ints) -> SkinMesh:
     lips = blob(base, (0, 661, 152), (30, 13, 30)) > 0.35
     unseen = np.isin(range(len(base)), quads[regions["mouth"] | regions["sockets"]])
     unseen |= (base[:, 1] < 520) | (base[:, 1] > 800)
-    ears = blob(base, (80, 712, 50), (18, 35, 28)) > 0.35
+    ears = blob(base, (80, 722, 50), (18, 25, 28)) > 0.35
     smoothed = smooth(
         base,
         quads[kept],

@@ -44,7 +44,7 @@ def tongue() -> tuple[Piece, dict[str, Floats]]:
     middle_y = np.repeat(top - thickness / 2, _AROUND)[:, None]
     root = np.array([0, -10, -60])
     moves = {
-        "tongue_length": front * [0, 8.5, 23] + tip * (positions[:, 1:2] - middle_y) * [0, 0.6, 0],
+        "tongue_length": front * [0, 15, 23] + tip * (positions[:, 1:2] - middle_y) * [0, 0.6, 0],
         "-tongue_length": front * [0, -1, -12],
         "tongue_width": front * positions * [0.25, 0, 0],
         "tongue_thickness": front * (positions[:, 1:2] - middle_y) * [0, 0.45, 0],
@@ -57,6 +57,8 @@ def tongue() -> tuple[Piece, dict[str, Floats]]:
     }
     for channel, offsets in moves.items():
         piece.add_shape((channel,), positions + offsets, vertex_normals(positions + offsets, quads))
+    # Far out, it droops over the lower lip.
+    piece.add_shape(("tongue_length",) * 2, positions + front * [0, -13, 0], piece.normals)
     freed = {
         "tongue_length": 1.45 * front,
         "tongue_tip": tip,

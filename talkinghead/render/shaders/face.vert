@@ -63,7 +63,7 @@ void main() {
     diffuse *= 1.0 + flush * (flush > 0.0 ? vec3(0.04, -0.27, -0.24) : vec3(0.06, -0.2, -0.26));
     float to_key = dot(n, key_half), to_fill = dot(n, fill_half);
     shine = light_colour[0].g * unshadowed.x
-            * (0.1 * lobe(to_key, 14.0) + (0.1 + 0.16 * finish.y) * lobe(to_key, 60.0))
+            * (0.13 * lobe(to_key, 14.0) + (0.12 + 0.55 * finish.y * finish.y) * lobe(to_key, 60.0))
         + light_colour[1].g * unshadowed.y * 0.2 * lobe(to_fill, 24.0)
         + (0.35 * rim_light.g + 0.2 * sky.g * finish.x) * grazing * grazing * grazing;
     vec3 lit = mix(vec3(1.0), max(vec3(light_in_mouth(rest_position)), LIP_GLOW), finish.w);

@@ -1,0 +1,147 @@
+"""Makes the contact sheets of docs/faces.md: python tools/contact_sheets.py [FOLDER] [SHEET...]"""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from talkinghead.animation.mouth import posture_names
+from talkinghead.channels import actions
+from talkinghead.render.overlay import font
+from talkinghead.render.stage import Stage
+from talkinghead.resources import lexicon_table
+from talkinghead.script.casting import people
+from talkinghead.script.load import load_lexicon
+from talkinghead.tracks import ActorTrack, FaceSettings, Shot, Tracks
+
+BACKDROP = (104, 120, 136, 255)
+UNIVERSAL = ("joy", "sadness", "anger", "fear", "surprise", "disgust")
+STATES = (
+    *("pain", "sleepiness", "exertion", "yawn", "laughter", "crying"),
+    *("worry", "doubt", "confusion", "contempt", "embarrassment", "tenderness"),
+)
+# For each framing: the shot, the size drawn, and the part of it that is kept.
+FRAMINGS = {
+    "portrait": ("close", (300, 400), (0, 0, 300, 400)),
+    "face": ("close", (300, 400), (50, 60, 250, 325)),
+    "head": ("close", (200, 265), (0, 0, 200, 265)),
+    "mouth": ("mouth", (280, 280), (25, 50, 255, 230)),
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    label: str
+    face: FaceSettings
+    pose: Mapping[str, float] = field(default_factory=dict)
+    framing: str = "face"
+    azimuth_deg: float = 0.0
+
+
+def person(name: str) -> FaceSettings:
+    return next(member.face for key, member in people().items() if key.lower() == name)
+
+
+def snapshot(name: str, level: float = 1.0) -> dict[str, float]:
+    return {key: level * value for key, value in load_lexicon().snapshots[name.lower()].items()}
+
+
+def cast() -> Iterator[Cell]:
+    for member in people().values():
+        yield Cell(member.name, member.face, snapshot("soft_smile", 0.5), "portrait")
+
+
+def expressions() -> Iterator[Cell]:
+    for level in (0.3, 0.6, 1.0):
+        for name, who in zip(UNIVERSAL, ["maya", "theo", "amara"] * 2, strict=True):
+            yield Cell(f"{name} {level:.0%}", person(who), snapshot(name, level))
+    for name, who in zip(STATES, ["marcus", "priya", "kenji"] * 4, strict=True):
+        yield Cell(name, person(who), snapshot(name))
+
+
+def postures() -> Iterator[Cell]:
+    for name in posture_names():
+        yield Cell(name, person("maya"), snapshot(name), "mouth")
+        yield Cell("", person("maya"), snapshot(name), "mouth", 90)
+
+
+def _group(group: str) -> Iterator[Cell]:
+    for action in (each for each in actions().values() if each.group == group):
+        for level in [1.0, -1.0] if action.low else [1.0]:
+            label = action.name.removeprefix("muscle.") + ("" if level > 0 else " −")
+            yield Cell(
+                label,
+                person("maya"),
+                dict.fromkeys(action.channels, level),
+                "head" if action.name.endswith("head") else "face",
+            )
+
+
+def action_units() -> Iterator[Cell]:
+    for name in load_lexicon().snapshots:
+        if name.startswith("au") and name[2:].isdecimal():
+            yield Cell(name.upper(), person("theo"), snapshot(name))
+
+
+def conformations() -> Iterator[Cell]:
+    """Every shape parameter at one end or the other at once, which is harder than one by one."""
+    table = lexicon_table("conformation")
+    random = np.random.default_rng(0)
+    ends = {key: entry["range"] for key, entry in table.items() if "more" in entry}
+    for k, member in enumerate(people().values()):
+        extreme = {
+            key: float(pair[k if k < 2 else random.integers(2)]) for key, pair in ends.items()
+        }
+        age = table["age"]["range"][k % 2] if k >= 6 else member.face["age"]
+        face = {**member.face, **extreme, "age": age}
+        label = ("all least", "all most")[k] if k < 2 else f"mixed, age {age:g}"
+        yield Cell(label, face, snapshot("lips_shut"))
+        yield Cell("", face, snapshot("joy", 0.6) | {"open_jaw": 0.35}, azimuth_deg=25)
+
+
+SHEETS: dict[str, tuple[Callable[[], Iterator[Cell]], int]] = {
+    "cast": (cast, 5),
+    "expressions": (expressions, 6),
+    "postures": (postures, 6),
+    "mpas": (lambda: _group("mpa"), 8),
+    "muscles": (lambda: _group("muscle"), 6),
+    "action-units": (action_units, 9),
+    "conformations": (conformations, 8),
+}
+
+
+def draw(stage: Stage, cell: Cell) -> Image.Image:
+    kind, (width, height), kept = FRAMINGS[cell.framing]
+    channels = {name: np.array([value], dtype=np.float32) for name, value in cell.pose.items()}
+    shots = (Shot(kind, ("actor",), 0.0, cell.azimuth_deg),)
+    tracks = Tracks(30, 1, {"actor": ActorTrack(cell.face, channels)}, shots)
+    backdrop = np.full((height, width, 4), BACKDROP, dtype=np.uint8)
+    picture = Image.fromarray(next(stage.frames(tracks, range(1), backdrop))).crop(kept)
+    ImageDraw.Draw(picture).text(
+        (5, 2), cell.label, font=font(17), stroke_width=2, stroke_fill="#222"
+    )
+    return picture.convert("RGB")
+
+
+def tile(pictures: list[Image.Image], columns: int) -> Image.Image:
+    width, height = pictures[0].size
+    sheet = Image.new("RGB", (width * columns, height * -(-len(pictures) // columns)), BACKDROP[:3])
+    for k, picture in enumerate(pictures):
+        sheet.paste(picture, (k % columns * width, k // columns * height))
+    return sheet
+
+
+def main(folder: str = str(Path(__file__).parents[1] / "docs" / "images"), *names: str) -> None:
+    with Stage(quality="best") as stage:
+        for name in names or SHEETS:
+            cells, columns = SHEETS[name]
+            tile([draw(stage, cell) for cell in cells()], columns).save(
+                Path(folder, f"{name}.jpg"), quality=86
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
