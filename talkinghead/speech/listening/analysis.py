@@ -20,6 +20,8 @@ WARPS = (0.86, 0.93, 1.0, 1.08, 1.17, 1.26, 1.36, 1.47, 1.59)
 WARP_TRIAL_STEPS = 40
 VOWEL_BINS = slice(8, 96)
 """250 Hz to 3 kHz. Only vowels are tried, since hiss and silence favour warps of their own."""
+SONOROUS_HZ = (550, 1800)
+SONORITY_RANGE_DB = 18.0
 WARP_COST = 2.0
 """Keeps the ordinary size unless another fits clearly better."""
 
@@ -39,6 +41,8 @@ class Analysis:
     """(steps,): that of whichever phone fits best, by which to judge a word's."""
     shares: Floats
     """(steps, symbols): see `likeness.phone_shares`."""
+    sonority: Floats
+    """(steps,): from 0 to 1 with the power in the band that only an open mouth lets out."""
 
 
 def analyse(signal: Signal, progress: Progress) -> Analysis:
@@ -52,6 +56,7 @@ def analyse(signal: Signal, progress: Progress) -> Analysis:
         cepstra=np.zeros((count, front_end.CEPSTRUM_COUNT), np.float32),
         best_likelihoods=np.zeros(count, np.float32),
         shares=np.zeros((count, len(symbols())), np.float16),
+        sonority=np.zeros(count, np.float32),
     )
     warp = 1.0
     for passage in found.passages:
@@ -62,6 +67,7 @@ def analyse(signal: Signal, progress: Progress) -> Analysis:
         found.warps[here], found.cepstra[here] = warp, cepstra
         found.best_likelihoods[here] = _filled(likelihoods.max(axis=(1, 2)), len(passage))
         found.shares[here] = _filled(phone_shares(likelihoods), len(passage))
+        found.sonority[here] = _sonority(spectra, warp)
     progress("analysing", count, count)
     return found
 
@@ -81,6 +87,13 @@ def _best_warp(spectra: Floats, last_warp: float) -> tuple[float, Floats]:
             tried[index] = fit - WARP_COST * abs(np.log(WARPS[index])), cepstra
         best = max(tried, key=lambda index: tried[index][0])
     return WARPS[best], tried[best][1]
+
+
+def _sonority(spectra: Floats, warp: float) -> Floats:
+    bins_hz = np.fft.rfftfreq(front_end.FFT_SAMPLES, 1 / front_end.SAMPLE_RATE) / warp
+    band = (bins_hz > SONOROUS_HZ[0]) & (bins_hz < SONOROUS_HZ[1])
+    levels_db = 10 * np.log10(spectra[:, band].sum(axis=1) + 1e-20)
+    return np.clip(1 + (levels_db - np.percentile(levels_db, 97)) / SONORITY_RANGE_DB, 0, 1)
 
 
 def _filled(thinned: Floats, step_count: int) -> Floats:

@@ -10,8 +10,8 @@ from talkinghead.progress import Progress, no_progress
 from talkinghead.speech.listening.analysis import Analysis, analyse
 from talkinghead.speech.listening.anchors import Window
 from talkinghead.speech.listening.cepstra import STEPS_PER_S
+from talkinghead.speech.listening.doubting import doubt_about, without_false_contacts
 from talkinghead.speech.listening.following import follow
-from talkinghead.speech.listening.likeness import symbols
 from talkinghead.speech.listening.melody import measure_melody
 from talkinghead.speech.listening.recognizer import recognize
 from talkinghead.speech.listening.runs import as_slice
@@ -19,11 +19,8 @@ from talkinghead.speech.listening.signal import Signal
 from talkinghead.speech.listening.sphinx import HeardWord
 from talkinghead.speech.listening.strays import stray_notes
 from talkinghead.speech.text.words import SpokenWord
-from talkinghead.utterance import Doubt, Utterance, Word
+from talkinghead.utterance import Utterance, Word
 
-WRITTEN_DOUBT = 0.3
-RECOGNIZED_DOUBT = 0.65
-"""The share of the mouth's shape that is left to the sound, beside the words' own phones."""
 VOICE_SLACK_STEPS = 12
 """A word may begin or end this far outside what the voice detector heard."""
 
@@ -58,6 +55,7 @@ def listen(
     else:
         heard = recognize(analysis, analysis.passages, progress)
     heard = [kept for word in heard if (kept := _within_voice(word, analysis))]
+    heard = [without_false_contacts(word, analysis) for word in heard]
 
     named = [word for word in heard if word.text]
     phones = tuple(phone for word in heard for phone in word.phones)
@@ -66,7 +64,7 @@ def listen(
         tuple(_word(word, words or ()) for word in named),
         phones,
         measure_melody(analysis, phones),
-        _doubt(heard, analysis) if heard else None,
+        doubt_about(heard, analysis) if heard else None,
     )
     notes = tuple(stray_notes(heard, words)) if words else ()
     if not heard:
@@ -92,12 +90,3 @@ def _word(heard: HeardWord, written: Sequence[SpokenWord]) -> Word:
         return Word(heard.text, start_s, end_s)
     word = written[heard.source]
     return Word(word.text, start_s, end_s, word.span, punctuation=word.punctuation)
-
-
-def _doubt(heard: Sequence[HeardWord], analysis: Analysis) -> Doubt:
-    shares = np.zeros_like(analysis.shares)
-    for word in heard:
-        own = analysis.shares[as_slice(word.steps)].astype(np.float32)
-        doubt = RECOGNIZED_DOUBT if word.source is None else WRITTEN_DOUBT
-        shares[as_slice(word.steps)] = doubt * own / own.sum(axis=1, keepdims=True).clip(0.01)
-    return Doubt(symbols(), shares)
