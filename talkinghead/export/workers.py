@@ -23,8 +23,8 @@ from talkinghead.render.workshop import Workshop
 
 MAX_PROCESSES = 8
 """Each holds its own copy of the faces and of OpenGL."""
-FRAMES_TO_REPAY_A_START = 240
-"""At 720p. A process takes about as long to start as a third of these take to draw."""
+FRAMES_TO_REPAY_A_START = 400
+"""At 720p. Fewer are done sooner by the processes already running than with one more."""
 _PIXELS_AT_720P = 1280 * 720
 
 _PATIENCE_S = 2.0
