@@ -1,6 +1,8 @@
 """A whole script's errors and notices, as the editor marks them. It runs in a Worker."""
 
 import re
+from difflib import SequenceMatcher
+from itertools import combinations_with_replacement
 from pathlib import Path
 from typing import Any
 
@@ -39,11 +41,20 @@ def _problem(diagnostic: Diagnostic, name: str, offsets: Offsets) -> dict[str, A
     problem = {**_span(place, offsets), "severity": severity, "message": message}
     suggestion, culprit = _SUGGESTION.search(message), _CULPRIT.search(message)
     if suggestion and culprit and (start := place.plain.lower().rfind(culprit[1].lower())) >= 0:
-        slip = place.part(start, start + len(culprit[1]))
-        # A file's suggestion is its name alone, without the folders before it.
-        slip = slip.part(slip.plain.replace("\\", "/").rfind("/") + 1)
+        slip = _likest(place.part(start, start + len(culprit[1])), suggestion[1])
         problem["fix"] = {**_span(slip, offsets), "insert": suggestion[1]}
     return problem
+
+
+def _likest(culprit: Position, suggestion: str) -> Position:
+    """Return the words that a suggestion is for, without an intensity or a folder beside them."""
+    words = list(re.finditer(r"[^\s/\\]+", culprit.plain))
+    runs = (culprit.part(a.start(), b.end()) for a, b in combinations_with_replacement(words, 2))
+    return max(
+        runs,
+        key=lambda run: SequenceMatcher(None, run.plain.lower(), suggestion.lower()).ratio(),
+        default=culprit,
+    )
 
 
 def _span(place: Position, offsets: Offsets) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from io import BytesIO
 
 from PIL import Image
 
-from talkinghead.cache import program_digest, remember
 from talkinghead.options import Options, Shading
 from talkinghead.render.film import Film
 from talkinghead.render.workshop import Workshop
@@ -30,11 +29,6 @@ def paint(film: Film, shading: Shading = "smooth", muscles: bool = False) -> byt
         picture = Image.alpha_composite(_checkerboard(film.size), picture)
     picture.convert("RGB").save(jpeg, "JPEG", quality=JPEG_QUALITY)
     return jpeg.getvalue()
-
-
-def paint_and_keep(film: Film) -> bytes:
-    """The same, kept in the cache: a gallery would otherwise build every face at each start."""
-    return remember("portraits", (film.digest(), program_digest()), lambda: paint(film))
 
 
 @cache

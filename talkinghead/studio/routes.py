@@ -18,7 +18,15 @@ from talkinghead.resources import data_folder
 from talkinghead.studio import uploads
 from talkinghead.studio.document import MAX_DRAFT_BYTES, ChangedOnDiskError
 from talkinghead.studio.recent import ForgottenError
-from talkinghead.studio.requests import Request, documents, making, pictures, playing, writing
+from talkinghead.studio.requests import (
+    Request,
+    documents,
+    making,
+    pictures,
+    playing,
+    teaching,
+    writing,
+)
 from talkinghead.studio.state import Studio
 from talkinghead.studio.worker import explain
 
@@ -43,12 +51,17 @@ REQUESTS: dict[str, type[Request]] = {
     "warm": playing.WarmVoices,
     "lanes": playing.Lanes,
     "export": making.Export,
+    "lesson-choices": teaching.LessonChoices,
+    "read-list": teaching.ReadList,
+    "lesson": teaching.MakeLesson,
     "follow": making.Follow,
     "cancel": making.Cancel,
 }
 """Each is posted, as JSON, to `api/NAME`."""
 
-_STATUSES = {ChangedOnDiskError: 409, ForgottenError: 410}
+_STATUSES: dict[type, int] = {ChangedOnDiskError: 409, ForgottenError: 410}
+_OWN_ORIGIN = "sandbox allow-scripts allow-forms allow-modals allow-downloads"
+"""A lesson that is opened from here runs as a stranger to the studio."""
 _PAGE = Path(__file__).with_name("page")
 
 
@@ -103,7 +116,11 @@ def _product(http: Http) -> Response:
     studio, name = http.app.state.studio, http.path_params["name"]
     if name not in studio.products or not (path := studio.folder.inside(name)).is_file():
         raise HTTPException(404)
-    return FileResponse(path, filename=path.name)
+    disposition = "inline" if "open" in http.query_params else "attachment"
+    headers = {"content-security-policy": _OWN_ORIGIN}
+    return FileResponse(
+        path, headers=headers, filename=path.name, content_disposition_type=disposition
+    )
 
 
 def _refuse(http: Http, error: Exception) -> Response:

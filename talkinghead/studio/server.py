@@ -1,5 +1,6 @@
 """Starts the studio on loopback, prints its address, and serves until it is stopped."""
 
+import logging
 import os
 import secrets
 import socket
@@ -38,6 +39,7 @@ def serve(script: Path, port: int | None, *, browse: bool) -> None:
         print("Keep this window open while you work. Ctrl-C stops it.", flush=True)
         if browse and _has_desktop():
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        logging.getLogger("talkinghead").setLevel(logging.WARNING)  # Not each preview's sound.
         sys.setswitchinterval(THREAD_SLICE_S)
         studio.warm_up()
         with suppress(KeyboardInterrupt):

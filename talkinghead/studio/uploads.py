@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from starlette.concurrency import run_in_threadpool
 
 from talkinghead.errors import TalkingHeadError
+from talkinghead.face.load import check_face
 from talkinghead.files import explained, written_whole
 from talkinghead.sound.decode import open_recording
 from talkinghead.studio.folder import Folder
@@ -34,13 +35,15 @@ async def receive(folder: Folder, name: str, chunks: AsyncIterator[bytes]) -> st
         with written_whole(path) as scratch, scratch.open("wb") as file:
             async for chunk in chunks:
                 file.write(chunk)
-        if subfolder == "recordings":
-            await run_in_threadpool(_check_recording, path, given.name)
+        await run_in_threadpool(_check, path, subfolder, given.name)
     return folder.relative(path)
 
 
-def _check_recording(path: Path, name: str) -> None:
+def _check(path: Path, subfolder: str, name: str) -> None:
     try:
-        open_recording(path)
+        if subfolder == "avatars":
+            check_face({"file": str(path)})
+        else:
+            open_recording(path)
     except TalkingHeadError as error:
         raise TalkingHeadError(str(error).replace(str(path), name)) from error

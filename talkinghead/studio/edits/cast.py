@@ -1,6 +1,5 @@
 """Writes an actor's face, voice and features into their `[cast]`."""
 
-import re
 from typing import Annotated
 
 import msgspec
@@ -10,7 +9,7 @@ from talkinghead.script.labels import actor_key
 from talkinghead.script.source import Position
 from talkinghead.script.traits import conformation_keys
 from talkinghead.studio.changes import Change, added_after, form, removed, replaced
-from talkinghead.studio.edits.lines import as_value, new_definition
+from talkinghead.studio.edits.lines import as_title, as_value, new_definition
 from talkinghead.studio.skeleton import Skeleton
 
 Key = Annotated[str, msgspec.Meta(pattern=r"^\w{1,40}\Z")]
@@ -42,8 +41,8 @@ class SetCast(msgspec.Struct, tag="cast"):
         """Actors stand in the order of their casts, so those to this one's left are cast too."""
         names = list(skeleton.silent.cast)
         before = names[: names.index(self.actor)] if self.actor in names else []
-        lines = [f"[cast {_title(name)}]" for name in before if not casts_of(name, skeleton)]
-        lines.append(form(f"cast {_title(self.actor)}", parts))
+        lines = [f"[cast {as_title(name)}]" for name in before if not casts_of(name, skeleton)]
+        lines.append(form(f"cast {as_title(self.actor)}", parts))
         return new_definition(skeleton, "cast", "\n".join(lines))
 
 
@@ -72,7 +71,3 @@ def _end_of_contents(cast: CastDefinition) -> Position:
     ends = [option.position.end for option in cast.options.values()]
     end = max(ends, default=cast.position.start + len(cast.position.plain[:-1].rstrip()))
     return Position(cast.position.source, end, end)
-
-
-def _title(name: str) -> str:
-    return name if re.fullmatch(r"[\w.' -]+", name) else f'"{name}"'

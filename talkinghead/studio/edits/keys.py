@@ -12,6 +12,7 @@ from talkinghead.errors import TalkingHeadError
 from talkinghead.limits import MAX_DURATION_S
 from talkinghead.script import tree
 from talkinghead.script.grammar import parse
+from talkinghead.script.labels import actor_key
 from talkinghead.script.source import Position
 from talkinghead.studio.changes import (
     Change,
@@ -22,7 +23,7 @@ from talkinghead.studio.changes import (
     removed_with_line,
     replaced,
 )
-from talkinghead.studio.edits.lines import new_turn
+from talkinghead.studio.edits.lines import as_title, new_turn, turn_to_follow
 from talkinghead.studio.edits.snapshots import reposed
 from talkinghead.studio.posing import AT_REST, Sliders, pose_forms
 from talkinghead.studio.skeleton import Skeleton
@@ -101,9 +102,13 @@ class AddMotion(msgspec.Struct, tag="motion"):
     def changes(self, skeleton: Skeleton) -> list[Change]:
         keys = {0.0: AT_REST, 2 * self.time_s or 1.0: AT_REST, self.time_s: _poses(self.pose)}
         parts = [f"{_seconds(time_s)} {poses}" for time_s, poses in sorted(keys.items())]
-        head = f'actor "{self.actor}"' if " " in self.actor else f"actor {self.actor}"
-        text = form(f"{head} while [keys ease=cosine", parts, own_lines=True) + "]"
-        return [new_turn(skeleton, skeleton.offsets.in_source(self.cursor), text, self.actor)]
+        offset = skeleton.offsets.in_source(self.cursor)
+        turn = turn_to_follow(skeleton, offset, self.actor)
+        speaker = skeleton.speaker_of(turn) if turn else skeleton.speakers[0]
+        text = form("keys ease=cosine", parts, own_lines=True)
+        if actor_key(speaker) != actor_key(self.actor):
+            text = f"[actor {as_title(self.actor)} while {text}]"
+        return [new_turn(skeleton, offset, text, self.actor)]
 
 
 class SetKey(msgspec.Struct, tag="key"):

@@ -4,9 +4,9 @@ import re
 
 import msgspec
 
-from talkinghead.script.source import Position
+from talkinghead.script.labels import actor_key
 from talkinghead.studio.changes import Change, new_line_after
-from talkinghead.studio.skeleton import Skeleton
+from talkinghead.studio.skeleton import Skeleton, Turn
 
 _OPENING_COMMENTS = re.compile(r"(?: *#+(?![^ \n])[^\n]*(?:\n|\Z))*")
 
@@ -29,6 +29,10 @@ def as_value(text: str) -> str:
     return text if re.fullmatch(r"[\w./#%+-]+", text) else f'"{text}"'
 
 
+def as_title(name: str) -> str:
+    return name if re.fullmatch(r"[\w.' -]+", name) else f'"{name}"'
+
+
 def new_definition(skeleton: Skeleton, keyword: str, text: str) -> Change:
     """Put a definition after the others of its kind, or after those that open the script."""
     source, first = skeleton.source, skeleton.turn_near(0)
@@ -49,19 +53,25 @@ def new_definition(skeleton: Skeleton, keyword: str, text: str) -> Change:
 
 
 def new_turn(skeleton: Skeleton, offset: int, text: str, actor: str) -> Change:
-    """Put a line after the turn at an offset, and after whatever relies on that turn's speaker."""
-    source = skeleton.source
-    if not skeleton.turn_near(offset):
-        end = len(source.text)
-        return Change(end, end, text if source.text[-1:] in "\n" else f"\n{text}")
-    # From among the opening definitions, it goes to the end.
-    first = skeleton.turn_near(0)
-    is_above = first is not None and offset < first.position.start
-    index = sum(is_above or turn.position.start <= offset for turn in skeleton.turns) - 1
-    for following in skeleton.turns[index + 1 :]:
-        is_safe = skeleton.speaker_of(following) == actor and not following.speaks
-        if following.opening == "label" or is_safe:
-            break
+    """Put an actor's line after the turn at an offset."""
+    if turn := turn_to_follow(skeleton, offset, actor):
+        return new_line_after(skeleton.source, turn.position.end, text)
+    end = len(skeleton.source.text)
+    return Change(end, end, text if skeleton.source.text[-1:] in "\n" else f"\n{text}")
+
+
+def turn_to_follow(skeleton: Skeleton, offset: int, actor: str) -> Turn | None:
+    """Return the first turn from an offset after which an actor's line changes nothing else."""
+    first, turns = skeleton.turn_near(0), skeleton.turns
+    if first is None:
+        return None
+    if offset < first.position.start:  # From among the opening definitions, it goes to the end.
+        return turns[-1]
+    index = sum(turn.position.start <= offset for turn in turns) - 1
+    theirs = [actor_key(skeleton.speaker_of(turn)) == actor_key(actor) for turn in turns]
+    if actor_key(actor) not in skeleton.library.casts and any(theirs):
+        index = max(index, theirs.index(True))  # The uncast stand in order of appearance.
+    # What has no label belongs to whoever spoke last.
+    while index + 1 < len(turns) and turns[index + 1].opening != "label" and not theirs[index + 1]:
         index += 1
-    last: Position = skeleton.turns[index].position
-    return new_line_after(source, last.end, text)
+    return turns[index]

@@ -44,15 +44,17 @@ def own_snapshots(skeleton: Skeleton) -> dict[str, SnapshotDefinition]:
 def reposed(old: Sequence[tree.Pose], pose: Mapping[str, float], head: Position) -> list[Change]:
     """Turn the parts after `head` into a pose, touching only those that differ."""
     waiting = {term: value for term, value in pose.items() if round(value, 3)}
-    changes = []
+    changes, spare = [], []
     for part in old:
         value = waiting.pop(term_of(part), None)
         if value is None:
-            changes.append(removed(part.position))
+            spare.append(part.position)
         elif round(value - part.intensity.mean, 3):
             changes.append(replaced(part.position, pose_form(term_of(part), value)))
-    if waiting:
-        changes.append(added_after(old[-1].position if old else head, pose_forms(waiting)))
+    new = pose_forms(waiting)
+    changes += [replaced(place, new.pop(0)) if new else removed(place) for place in spare]
+    if new:
+        changes.append(added_after(old[-1].position if old else head, new))
     return changes
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from talkinghead import api
 from talkinghead.errors import TalkingHeadError
 from talkinghead.export.formats import FORMATS, NUMBERED
+from talkinghead.loading import parse
 from talkinghead.options import Captions, Options, Quality
 from talkinghead.progress import Progress
-from talkinghead.script.load import parse_script
 from talkinghead.studio.folder import script_stem
 from talkinghead.studio.requests import Request
 from talkinghead.studio.state import Studio
@@ -42,7 +42,7 @@ class Export(Request):
         def export(progress: Progress) -> dict[str, Any]:
             with studio.folder.reserved(EXPORTS, stem, "" if numbered else self.suffix) as product:
                 output = product / self.suffix if numbered else product
-                apart(_render, self.text, self.name, root, output, options, progress=progress)
+                apart(_render, self.text, root, output, options, progress=progress)
             command = self._command(studio.folder.relative(output))
             return {**offered(studio, product), "command": command}
 
@@ -89,8 +89,6 @@ def offered(studio: Studio, product: Path) -> dict[str, Any]:
     return {"file": name, "bytes": product.stat().st_size if product.is_file() else None}
 
 
-def _render(
-    text: str, name: str, folder: Path, output: Path, options: Options, *, progress: Progress
-) -> None:
-    script = parse_script(text, name=name, folder=folder, root=folder)
+def _render(text: str, folder: Path, output: Path, options: Options, *, progress: Progress) -> None:
+    script = parse(text, options, folder=folder, confined=True)
     api.render_script(script, output, options, progress=progress)

@@ -5,13 +5,14 @@ from typing import Annotated, Any
 
 import msgspec
 
+from talkinghead.cache import program_digest, remember
 from talkinghead.errors import TalkingHeadError
 from talkinghead.options import Options, Shading
 from talkinghead.render.film import Film
 from talkinghead.script.casting import people
 from talkinghead.script.model import CastMember
 from talkinghead.studio.edits.keys import Index, Seconds, motion_at
-from talkinghead.studio.painting import paint, paint_and_keep
+from talkinghead.studio.painting import paint
 from talkinghead.studio.posing import Sliders, channels_of, sliders_at
 from talkinghead.studio.requests import Request
 from talkinghead.studio.state import Studio
@@ -55,7 +56,9 @@ class DrawPortrait(Request):
         cast = people() if self.script is None else studio.skeletons[self.script].silent.cast
         member = member_of(cast, self.actor)
         film = _held(member, {}, Shot("close", (member.name,), 0.0), PORTRAIT_SIZE)
-        return studio.portraitist.call(paint_and_keep, film)
+        # Kept, or a gallery would load every face at each start.
+        key = film.digest(), program_digest()
+        return remember("portraits", key, lambda: studio.portraitist.call(paint, film))
 
 
 class DrawFrame(View):

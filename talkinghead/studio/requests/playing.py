@@ -6,9 +6,9 @@ from uuid import uuid4
 
 from talkinghead import api
 from talkinghead.errors import TalkingHeadError
+from talkinghead.loading import parse
 from talkinghead.options import Options
 from talkinghead.progress import Progress
-from talkinghead.script.load import parse_script
 from talkinghead.script.model import Script
 from talkinghead.script.source import ScriptError
 from talkinghead.speech.synthesis.catalogue import voices
@@ -66,7 +66,7 @@ class PlayScene(Play):
     text: str
 
     def script(self, studio: Studio) -> Script:
-        return parse_script(self.text, folder=studio.folder.root, root=studio.folder.root)
+        return parse(self.text, folder=studio.folder.root, confined=True)
 
     def _complaint(self, error: ScriptError) -> str:
         first = error.diagnostics[0]
@@ -104,7 +104,7 @@ class Audition(Play):
         member = member_of(studio.skeleton(self.text).silent.cast, self.actor)
         if self.voice not in voices():
             raise TalkingHeadError(f"unknown voice '{self.voice}'")
-        script = parse_script(f"Actor (joy 35%): {AUDITION}")
+        script = parse(f"Actor (joy 35%): {AUDITION}")
         return replace(script, cast={"Actor": replace(member, name="Actor", voice=self.voice)})
 
 

@@ -4,11 +4,12 @@ import { minutes } from "../core/dom.js";
 
 export const MARGIN_PX = 92;
 export const CURVE_COLOURS = ["#f5b04c", "#84bdfb", "#7fd6a2", "#ff8f87", "#c6a8f9"];
-const ACTOR_COLOURS = ["#f5b04c", "#84bdfb", "#7fd6a2", "#ff8f87", "#c6a8f9", "#6fd3cb"];
+const ACTOR_COLOURS = [...CURVE_COLOURS, "#6fd3cb"];
 const [TEXT, DIM, LINE, CARD] = ["#e9ecf1", "#a0aaba", "#2b313c", "#191d24"];
 const TICKS_S = [0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60];
 const LEAST_TICK_PX = 70;
 const PEAKS_PER_S = 100;
+const TURN_LEAD_S = 0.25;
 
 /** Each lane has a height in pixels, or a share of what those leave. */
 const LANES = [
@@ -46,9 +47,7 @@ export function drawLanes(canvas, data, view) {
     if (data) draw(pen, { ...view, data, top, height, width, x, colour });
     box(pen, CARD, 0, top, MARGIN_PX, height);
     box(pen, LINE, 0, Math.round(top + height) - 1, width, 1);
-    const whose = title === "Curves" && data && height > 40 ? view.actor : "";
-    write(pen, title, 12, top + height / 2 - (whose ? 8 : 0), DIM, 13);
-    if (whose) write(pen, whose, 12, top + height / 2 + 8, colour(whose), 13, MARGIN_PX - 18);
+    write(pen, title, 12, top + height / 2, DIM, 13);
     top += height;
   }
   box(pen, LINE, MARGIN_PX - 1, 0, 1, whole);
@@ -118,14 +117,21 @@ function envelopes(pen, { data, top, height, x, colour }) {
   }
 }
 
-function curves(pen, { data, top, height, x, take, actor, curves: shown }) {
-  const drawn = shown.map((name) => data.curves[actor]?.[name] ?? []);
-  const all = drawn.flat();
+/** Each line shows its own speaker's curves. */
+function curves(pen, { data, top, height, x, take, curves: shown }) {
+  const all = Object.values(data.curves).flatMap((own) => shown.flatMap((name) => own[name] ?? []));
   const [low, high] = [all.reduce((a, b) => Math.min(a, b), 0), all.reduce((a, b) => Math.max(a, b), 0.3)];
   const y = (value) => top + 5 + ((high - value) / (high - low)) * (height - 11);
-  drawn.forEach((values, index) => {
-    trace(pen, values.map((value, frame) => [x(data.from_s + frame / take.fps), y(value)]));
-    [pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [CURVE_COLOURS[index], 1.5, "round"];
-    pen.stroke();
+  const turns = take.lines.length ? take.lines : [[take.actors[0]]];
+  const edges = [0, ...turns.slice(1).map(([, , start_s]) => start_s - TURN_LEAD_S), Infinity];
+  turns.forEach(([actor], turn) => {
+    const [first, stop] = edges.slice(turn, turn + 2).map((time_s) => Math.max(Math.round((time_s - data.from_s) * take.fps), 0));
+    shown.forEach((name, index) => {
+      const values = data.curves[actor]?.[name]?.slice(first, stop) ?? [];
+      if (!values.length) return;
+      trace(pen, values.map((value, frame) => [x(data.from_s + (first + frame) / take.fps), y(value)]));
+      [pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [CURVE_COLOURS[index], 1.5, "round"];
+      pen.stroke();
+    });
   });
 }

@@ -35,6 +35,25 @@ export function portrait(member, { inScript = false } = {}) {
     show();
   });
   if (drawn.has(key)) show();
-  else watcher.observe(canvas);
+  else {
+    sketch(canvas.getContext("2d"), member.face);
+    watcher.observe(canvas);
+  }
   return canvas;
+}
+
+/** A face takes seconds to build the first time. Until then, its colours stand in for it. */
+function sketch(pen, face) {
+  const shapes = [
+    [face.clothes_colour, 120, 256, 104, 62],
+    [face.hair_colour, 120, 92, 58, 62],
+    [face.skin, 120, 178, 24, 32],
+    [face.skin, 120, 116, 47, 60],
+  ];
+  for (const [colour, ...ellipse] of shapes) {
+    pen.fillStyle = colour ?? "#465062";
+    pen.beginPath();
+    pen.ellipse(...ellipse, 0, 0, 2 * Math.PI);
+    pen.fill();
+  }
 }

@@ -16,7 +16,6 @@ export class Timeline {
   #lanes = null;
   #from_s = 0;
   #span_s = USUAL_SPAN_S;
-  #actor = null;
   #curves = [...USUAL_CURVES];
   #canvas = $("#lanes canvas");
 
@@ -44,12 +43,6 @@ export class Timeline {
       this.#view(0, USUAL_SPAN_S);
     }
     if (time_s < this.#from_s || time_s > this.#from_s + this.#span_s) this.#view(time_s - 0.1 * this.#span_s, this.#span_s);
-    // Curves are those of whoever spoke last.
-    const actor = (take.lines.findLast(([, , start_s]) => start_s <= time_s) ?? take.lines[0] ?? take.actors)[0];
-    if (actor !== this.#actor) {
-      this.#actor = actor;
-      this.#draw();
-    }
     this.#placePlayhead();
   }
 
@@ -111,7 +104,7 @@ export class Timeline {
 
   #draw() {
     const scale = { from_s: this.#from_s, pixelsPerSecond: this.#pixelsPerSecond };
-    drawLanes(this.#canvas, this.#lanes, { ...scale, take: this.#take, actor: this.#actor, curves: this.#curves });
+    drawLanes(this.#canvas, this.#lanes, { ...scale, take: this.#take, curves: this.#curves });
     if (this.#lanes) this.#canvas.ariaLabel = `Timeline of the words: ${this.#lanes.words.map((word) => word.text).join(" ")}`;
     this.#placePlayhead();
   }

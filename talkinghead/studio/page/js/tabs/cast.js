@@ -91,7 +91,7 @@ function facesPage() {
         this.checked = member.person === person.name;
       },
     };
-    return choice(input, portrait(person), person.name);
+    return choice(input, portrait(person), h("span", {}, person.name, h("small", {}, String(person.face.age))));
   });
   const file = h("input", { type: "file", accept: ".glb,.vrm", hidden: true });
   file.onchange = () => useAvatar(file.files[0]).finally(() => (file.value = ""));

@@ -1,1 +1,89 @@
-export const lessonTab = () => ({ enter() {} });
+// The Lesson tab: from a pasted list to one file for the learners.
+
+import { $, $$, choice, counted, describedOption, fill, h, titled } from "../core/dom.js";
+import { names } from "../core/names.js";
+import { debounced, latest } from "../core/pacing.js";
+import { addressOf, make } from "../core/products.js";
+import { Refusal, ask } from "../core/server.js";
+import { slider } from "../core/slider.js";
+import { sentence } from "../core/toast.js";
+import { portrait } from "../preview/portraits.js";
+
+const READ_AFTER_MS = 300;
+const STORAGE_KEY = "talkinghead-lesson-1";
+
+const form = $("#lesson");
+const { title, words, sound, first_row } = form.elements;
+const rate = slider({ label: "Speed", help: "as a share of ordinary speech", min: 30, max: 130, step: 5, rest: 100 });
+const articulation = slider({ label: "Mouth movement", help: "how clearly the lips move", min: 70, max: 150, step: 5, rest: 100 });
+
+const boxes = (name) => $$(`[name=${name}]`, form);
+const ticked = (name) => boxes(name).filter((box) => box.checked).map((box) => box.value);
+
+const settings = () => ({
+  title: title.value,
+  words: words.value,
+  first_row: first_row.value,
+  views: ticked("views"),
+  talkers: ticked("talkers"),
+  rate: rate.get() / 100,
+  articulation: articulation.get() / 100,
+  sound: sound.value,
+});
+
+/** A reload must not lose a list that has been typed. */
+const remember = () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(settings()));
+
+function load(lesson) {
+  [title.value, words.value, sound.value] = [lesson.title ?? "", lesson.words ?? "", lesson.sound];
+  first_row.value = lesson.first_row ?? "auto";
+  // A course lesson may show two views side by side.
+  const views = lesson.views.flatMap((view) => view.split("+"));
+  for (const box of boxes("views")) box.checked = views.includes(box.value);
+  for (const box of boxes("talkers")) box.checked = lesson.talkers.includes(box.value);
+  rate.set(100 * lesson.rate);
+  articulation.set(100 * lesson.articulation);
+  readList();
+}
+
+const readList = latest(async () => {
+  const { count, notes } = words.value.trim() ? await ask("read-list", { words: words.value, first_row: first_row.value }) : { count: 0, notes: [] };
+  $("#lesson-notes").textContent = [count && counted(count, "item"), ...notes.map(sentence)].filter(Boolean).join("\n");
+  $("#lesson-notes").classList.toggle("bad", !count);
+});
+
+function links({ file, sheet, key }) {
+  const link = (name, text, className = "") => h("a", { className: `button ${className}`, href: `${addressOf(name)}?open`, target: "_blank" }, text);
+  return [h("div", { className: "row" }, link(file, "Try it", "primary"), link(sheet, "Answer sheet"), link(key, "Key"))];
+}
+
+async function start() {
+  const { views, usual, course, max_talkers } = await ask("lesson-choices");
+  const box = (name, value) => ({ type: "checkbox", name, value });
+  $("#views").append(...Object.entries(views).map(([name, help]) => describedOption(box("views", name), titled(name), sentence(help))));
+  $("#talkers").append(...names.builtIn.people.map((person) => choice(box("talkers", person.name), portrait(person), person.name)));
+  $("#talkers-legend").textContent = `Talkers (up to ${max_talkers})`;
+  $("#pace").append(rate, articulation);
+  fill($("#course"), [["", "Your own list"], ...Object.entries(course).map(([name, lesson]) => [name, lesson.title])]);
+  let own = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? usual;
+  let shown = "";
+  load(own);
+
+  $("#course").onchange = ({ target }) => {
+    if (!shown) own = settings();
+    shown = target.value;
+    load(course[shown] ?? own);
+  };
+  words.oninput = first_row.onchange = debounced(READ_AFTER_MS, readList);
+  form.oninput = (event) => event.target === $("#course") || remember();
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (!ticked("views").length || !ticked("talkers").length) throw new Refusal("Choose at least one view and one talker.");
+    await make($("#lessons"), title.value || "Making the lesson", "lesson", settings(), links);
+  };
+}
+
+export function lessonTab() {
+  let started;
+  return { enter: () => (started ??= start()) };
+}

@@ -60,11 +60,7 @@ function control(entry) {
 function expressionsPage() {
   const { snapshots = {}, expressions = [], postures = [] } = names.script ?? {};
   const sections = { "Your snapshots": Object.keys(snapshots), Expressions: expressions, "Mouth shapes": postures };
-  return [
-    h("h3", {}, "In this pose"),
-    blend(),
-    ...Object.entries(sections).flatMap(([title, list]) => (list.length ? [h("h3", {}, title), chips(list)] : [])),
-  ];
+  return Object.entries(sections).flatMap(([title, list]) => (list.length ? [h("h3", {}, title), chips(list)] : []));
 }
 
 function chips(list) {
@@ -79,10 +75,10 @@ function chips(list) {
 }
 
 /** A slider for each part of the pose. One that is dragged to nothing stays until it is let go. */
-function blend() {
+export function blend() {
   const rows = new Map();
-  const empty = h("p", { className: "dim" }, "Nothing yet. Choose expressions to blend, move sliders, or drag the head.");
-  const element = h("div", { id: "blend" }, empty);
+  const empty = h("p", { className: "dim" }, "Nothing yet. Blend expressions, move sliders, or drag the head.");
+  const element = h("div", {}, empty);
   element.sync = () => {
     for (const term of Object.keys(pose.values).filter((each) => !rows.has(each))) {
       rows.set(term, element.appendChild(partRow(term)));
@@ -103,11 +99,11 @@ function partRow(term) {
   const entry = names.builtIn.sliders.find((each) => each.term === term.replace(/\.(left|right)$/, ""));
   const label = titled(name.replace(/^a[ud](?=\d)/, (unit) => unit.toUpperCase()).replace(".", ", "));
   const put = (value) => pose.load({ ...pose.values, [term]: value }, true);
-  const parts = term.startsWith("snapshot ") && Object.hasOwn(names.script.snapshots, name) && names.script.snapshots[name];
-  const button = parts
+  const isOwn = term.startsWith("snapshot ") && Object.hasOwn(names.script.snapshots, name);
+  const button = isOwn
     ? iconButton("pencil", `Edit the parts of ${label}`, () => {
         $("#snapshot-name").value = name;
-        pose.load(parts);
+        pose.load(names.script.snapshots[name]);
       })
     : iconButton("close", `Take out ${label}`, () => put(0));
   return slider({ label, help: entry?.help, min: 100 * (entry?.low ?? 0), onMove: (percent) => put(percent / 100) }, button);

@@ -7,7 +7,7 @@ import { toast } from "../core/toast.js";
 import * as screen from "../preview/screen.js";
 import { pose } from "./held-pose.js";
 import { keyframes } from "./keys.js";
-import { PAGES } from "./pose-pages.js";
+import { PAGES, blend } from "./pose-pages.js";
 
 const SHADINGS = { smooth: "Textured", clay: "Smooth", flat: "Flat", wireframe: "Wireframe" };
 /** A drag across the whole picture turns or nods the head by this many times its range. */
@@ -16,6 +16,7 @@ const DRAG_GAINS = { "action turn_head": ["clientX", 2.5], "action nod_head": ["
 export function poseTab() {
   const view = { shading: "smooth", muscles: false };
   const keys = keyframes(view, draw);
+  const parts = $("#blend").appendChild(blend());
   let isOpen = false;
   let page = "expressions";
   let listed = "";
@@ -32,7 +33,7 @@ export function poseTab() {
   }
 
   function sync() {
-    for (const element of $("#pose-page").children) element.sync?.();
+    for (const element of [parts, ...$("#pose-page").children]) element.sync?.();
   }
 
   function showPage(name) {
