@@ -4,7 +4,9 @@ The module has `add_arguments(parser)` and `run(arguments)`, and imports heavy t
 """
 
 import argparse
+import atexit
 import errno
+import gc
 import os
 import signal
 import sys
@@ -101,6 +103,7 @@ def _explain(words: list[str]) -> NoReturn:
 def _set_up_process() -> None:
     # Our matrices are small: BLAS threads would only spin, on cores that others need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # Saves a last search for garbage, a tenth of a short run.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
