@@ -29,6 +29,8 @@ def _install(script: str, flags: str = "") -> str:
 _STAGES = Path(__file__).with_name("speed_stages.py").as_posix()
 _HELLO = "say 'Hello there.' -o out/a.mp4 -q"
 _RECORD = "render minute.txt -o voice.wav -q"
+_LESSON = "lesson -o out -q"
+_LESSON_INSTALL = "lesson sentence.txt -o warm -q --fps 2 --size 64x36"
 
 CASES = {
     "help": Case("--help"),
@@ -65,6 +67,12 @@ CASES = {
         kind: _render("minute.txt", output=f"out/a.{kind}")
         for kind in ("wav", "json", "lips.csv", "srt", "TextGrid", "tracks.png")
     },
+    "480p": _render("minute.txt", "--size 640x480 --view front"),
+    "teaching": _render("minute.txt", "--view front+cutaway --cues all --strip ipa --snr 0"),
+    "lesson": Case(f"{_LESSON} words.txt", (_LESSON_INSTALL,)),
+    "lesson-edit": Case(
+        f"{_LESSON} edited-words.txt", (_LESSON_INSTALL, f"{_LESSON} words.txt"), compared=True
+    ),
     "ten-minutes": _render("ten-minutes.txt"),
     "hour": _render("hour.txt", "--fps 29.97"),
 }
@@ -115,6 +123,9 @@ It's open, and the key is inside.
 Good. Now, where did we leave the ladder?
 """.splitlines()
 EDITED_LINE = 14, "Then stop talking and help me look for it."
+WORDS = """\
+apple bread butter cheese chicken coffee fish flour honey jam lemon milk onion orange pepper potato
+rice sugar thyme water"""
 
 
 def write_inputs(folder: Path, minute: Path | None, avatar: Path | None) -> None:
@@ -124,6 +135,8 @@ def write_inputs(folder: Path, minute: Path | None, avatar: Path | None) -> None
     ]
     files = {
         "sentence.txt": LINES[0],
+        "words.txt": WORDS.replace(" ", "\n"),
+        "edited-words.txt": WORDS.replace("jam", "plum").replace(" ", "\n"),
         "minute.txt": text,
         "ten-minutes.txt": "\n\n".join([text] * 10),
         "hour.txt": "\n\n".join([text] * 60),

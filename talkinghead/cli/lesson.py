@@ -4,6 +4,7 @@ import argparse
 import logging
 from contextlib import closing
 from dataclasses import fields, replace
+from functools import partial
 
 from talkinghead.cli.console import ProgressBar
 from talkinghead.cli.options import add_running, articulation, frame_rate, share, size
@@ -21,11 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--column", type=int, metavar="N", help="the column that holds the items, from 1")
 
     add = parser.add_argument_group("lesson", argument_default=argparse.SUPPRESS).add_argument
-    names = {"action": "extend", "type": _names, "metavar": "A,B"}
+    add_names = partial(add, action="extend", type=_names, metavar="A,B")
     add("--title", metavar="TEXT", help="(default: the list's title row, or its file's name)")
-    add("--talkers", "--face", help=f"faces (default {','.join(Lesson.talkers)})", **names)
-    add("--voice", help="for each talker in turn (default: their own)", **names)
-    add("--views", "--view", help=f"see 'list views' (default {','.join(Lesson.views)})", **names)
+    add_names("--talkers", "--face", help=f"faces (default {','.join(Lesson.talkers)})")
+    add_names("--voice", help="for each talker in turn (default: their own)")
+    add_names("--views", "--view", help=f"see 'list views' (default {','.join(Lesson.views)})")
     add("--rate", type=share, metavar="R", help=f"speed of speech (default {Lesson.rate})")
     add("--articulation", type=articulation, metavar="HOW", help=", ".join(ARTICULATIONS))
     add("--noise", metavar="speech|babble", help="start quizzes in this noise")

@@ -12,6 +12,7 @@ from talkinghead.arrays import Floats, Pixels
 from talkinghead.cache import program_digest
 from talkinghead.dressing import dress
 from talkinghead.export.streams import frames_input, raw, to_bt709
+from talkinghead.export.workers import Task
 from talkinghead.ffmpeg import local, run_ffmpeg
 from talkinghead.lessons.model import shows_inside
 from talkinghead.options import Options
@@ -64,6 +65,9 @@ class Clip:
             repr((program_digest(), look)).encode() + self.take.samples.tobytes()
         )
         return f"{digest.hexdigest()[:NAME_LENGTH]}.mp4"
+
+    def task(self, keep: Callable[[bytes], None]) -> Task:
+        return Task(self.take.tracks.frame_count, lambda: self.encode, keep)
 
     def encode(self, workshop: Workshop, on_frame: Callable[[], None]) -> bytes:
         """Return the whole MP4, from one run of ffmpeg."""

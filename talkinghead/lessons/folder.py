@@ -88,5 +88,5 @@ def _check_ours(path: Path) -> None:
             head = file.read(_HEAD_BYTES)
         if head and _OURS not in head:
             raise TalkingHeadError(
-                f"{path}: it is not a lesson's, so it is left alone; move it, or choose another place"
+                f"{path}: it is not a lesson's, so it is left alone; choose another place"
             )

@@ -1,8 +1,9 @@
 """Finds the items in a list's rows, among its title, header, numbering and other columns."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from talkinghead.errors import TalkingHeadError
 from talkinghead.lessons.model import MAX_ITEMS, Item, Lesson, Reading
@@ -13,6 +14,7 @@ from talkinghead.speech.text.words import UnspeakableTextError
 
 FIRST_ROWS = ("auto", "item", "skip")
 ROWS_ABOVE_A_HEADER = 5
+NOTE_ROWS = 2
 MOST = 0.8
 
 _ITEM_HEADER = re.compile(
@@ -38,6 +40,24 @@ class _Notes:
 
     def skip(self, row: Row, why: str, text: str = "") -> None:
         self.skipped.append(f"skipped row {row.number}, {why}: {(text or row.text)[:60]}")
+
+
+def best_table(tables: Mapping[str, list[Row]]) -> tuple[list[Row], list[str]]:
+    """Return the first sheet that has a header, or else more than a note; and what was left out."""
+    filled = {name: [row for row in rows if row.filled] for name, rows in tables.items()}
+    names = [name for name, rows in filled.items() if rows]
+    if len(names) < 2:
+        return tables[names[0]] if names else [], []
+
+    def merit(name: str) -> tuple[bool, bool]:
+        rows = filled[name]
+        return any(map(_is_header, rows[: ROWS_ABOVE_A_HEADER + 1])), len(rows) > NOTE_ROWS
+
+    best = max(names, key=merit)
+    others = ", ".join(f"'{name}'" for name in names if name != best)
+    return tables[best], [
+        f"took the sheet '{best}' and not {others}; save another on its own to use it"
+    ]
 
 
 def lesson_from_rows(
@@ -71,7 +91,7 @@ def _split_head(rows: Sequence[Row], first_row: str, notes: _Notes) -> tuple[Row
         return None, body
     for index, row in enumerate(body[: ROWS_ABOVE_A_HEADER + 1]):
         above, below = body[:index], body[index + 1 :]
-        if below and _is_header(row) and _could_be_titles(above, row):
+        if (below or row.filled[1:]) and _is_header(row) and _could_be_titles(above, row):
             for title in above:
                 _skip_title(title, notes)
             notes.skip(row, "a header")
@@ -121,8 +141,7 @@ def _title_sign(row: Row, rest: Sequence[Row]) -> str:
     if _is_heading(row) or (is_phrase and _TITLE_WORD.search(text) and not is_sentence(text)):
         return "sure"
     is_set_apart = rest[0].number > row.number + 1 and all(
-        after.number == before.number + 1
-        for before, after in zip(rest[:3], rest[1:4], strict=False)
+        after.number == before.number + 1 for before, after in pairwise(rest[:4])
     )
     is_capitalised = text[0].isupper() and mostly(each.text.islower() for each in rest)
     if (
@@ -150,7 +169,7 @@ def _columns_named(name: re.Pattern[str], header: Row | None) -> list[int]:
 
 
 def _item_columns(header: Row | None, body: Sequence[Row], notes: _Notes) -> list[int]:
-    """Take the columns that the header names; or a grid of single words; or the first of several."""
+    """Take the columns that the header names, or a grid of single words, or the first column."""
     width = max((len(row.cells) for row in body), default=0)
     cells = [
         [c for row in body for c in row.cells[index : index + 1] if c] for index in range(width)
@@ -158,7 +177,8 @@ def _item_columns(header: Row | None, body: Sequence[Row], notes: _Notes) -> lis
     filled = [index for index in range(width) if cells[index]]
     if filled[1:] and len(body) > 1 and _is_counting(cells[filled[0]]):
         filled = filled[1:]
-    if named := [index for index in _columns_named(_ITEM_HEADER, header) if index in filled]:
+    if named := _columns_named(_ITEM_HEADER, header):
+        named = [i for i in named if i in filled] or named  # "Item" may head the numbering.
         return named
     if len(filled) < 2 or len(body) == 1:
         return filled

@@ -113,7 +113,12 @@ def _talkers(lesson: Lesson, options: Options) -> list[Options]:
         view=lesson.views[0],
         rate=lesson.rate,
         articulation=lesson.articulation,
-        **dict.fromkeys(("shot", "strip", "noise", "snr_db", "music")),
+        # The page makes the noise, and anything written in a clip would give its answer away.
+        noise=None,
+        snr_db=None,
+        music=None,
+        shot=None,
+        strip=None,
         captions="none",
         labels=False,
     )
@@ -170,7 +175,7 @@ def _takes(
 def _gather(
     clips: Mapping[str, Clip], destination: Destination, options: Options
 ) -> tuple[dict[str, bytes], list[Task]]:
-    """Put known clips in place. Return those that go inside the page, and the tasks for the rest."""
+    """Put known clips in place. Return those for inside the page, and tasks for the rest."""
     inside: dict[str, bytes] = {}
     sizes, tasks = destination.recorded(), []
 
@@ -193,6 +198,5 @@ def _gather(
         if options.cache and (data := cache.fetch(_CACHE_KIND, name)):
             place(name, data)
         else:
-            work = partial(getattr, clip, "encode")
-            tasks.append(Task(clip.take.tracks.frame_count, work, partial(keep, name)))
+            tasks.append(clip.task(partial(keep, name)))
     return inside, tasks

@@ -1,10 +1,10 @@
 """A lesson as its teacher describes it."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import get_args
 
 from talkinghead.errors import TalkingHeadError
-from talkinghead.options import ARTICULATIONS, Options, chosen
+from talkinghead.options import ARTICULATIONS, Noise, Options, chosen
 from talkinghead.resources import lexicon_table
 
 MAX_ITEMS = 200
@@ -48,8 +48,6 @@ class Lesson:
     noise: str = "babble"
     snr_db: float = 0.0
     """Where the noise starts from, before it adapts."""
-    source: Path | None = None
-    """The file that it was read from, which no output may replace."""
 
     def __post_init__(self) -> None:
         if not 0 < len(self.items) <= MAX_ITEMS:
@@ -60,12 +58,12 @@ class Lesson:
             raise TalkingHeadError(f"a lesson has 1 to {MAX_TALKERS} talkers")
         if not SNR_RANGE_DB[0] <= self.snr_db <= SNR_RANGE_DB[1]:
             raise TalkingHeadError("a lesson's snr runs from {:g} to {:g} dB".format(*SNR_RANGE_DB))
-        checked = Options(rate=self.rate, articulation=self.articulation, noise=self.noise)
+        checked = Options(rate=self.rate, articulation=self.articulation)
         views = dict.fromkeys("+".join(replace(checked, view=view).views) for view in self.views)
         if "" in views or all(map(shows_inside, views)):
             raise TalkingHeadError("quizzes need a view of the face itself, such as front or mouth")
         object.__setattr__(self, "views", tuple(views))
-        object.__setattr__(self, "noise", checked.noise)
+        object.__setattr__(self, "noise", chosen("noise", self.noise, get_args(Noise)))
         object.__setattr__(self, "sound", chosen("sound", self.sound, SOUNDS))
 
 

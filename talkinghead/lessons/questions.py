@@ -14,7 +14,6 @@ from talkinghead.lessons.words import Phrase, look_alikes, minimal_pairs
 RIVALS_SHOWN = 3
 RIVALS_KEPT = 5
 """More than are shown, so that a question is not the same each time."""
-SOUND_ALIKES_KEPT = 2
 MOST_SHEET_QUESTIONS = 40
 _SPARE_WORDS = ("map", "fish", "shoe", "three", "water", "before", "family", "birthday")
 _SPARE_SENTENCES = ("Where is the map?", "I am from Boston.", "Show me both.", "We leave at five.")
@@ -29,7 +28,7 @@ class Question:
     rivals: tuple[Phrase, ...]
     """Each can be told by eye from the answer, and from every other."""
     heard_rivals: tuple[Phrase, ...]
-    """Look like the answer but sound different: only for questions that have sound."""
+    """Offered instead when there is sound, since some of them only sound different."""
     unlike: tuple[int, ...]
     """The lesson's items that are nearest to it and yet look different."""
     dropped: tuple[str, ...]
@@ -80,14 +79,31 @@ def _question(item: Item, phrase: Phrase, lesson: Sequence[Phrase]) -> Question:
         rivals = _distinct(phrase, kin, RIVALS_KEPT)
     if len(rivals) < RIVALS_SHOWN and not set(rivals) & set(given):
         rivals = _distinct(phrase, chain(rivals, _from_dictionary(phrase)), RIVALS_SHOWN)
-
-    alike = [other for other in given or lesson if not phrase.differs_visibly(other)]
-    if not given and not _is_sentence(phrase) and phrase.text.isalpha():
-        alike += [_written_like(phrase, w) for w in look_alikes(phrase)[:SOUND_ALIKES_KEPT]]
-    heard = {other.phones: other for other in reversed(alike) if other.phones != phrase.phones}
-    heard_rivals = tuple(reversed(heard.values()))[:SOUND_ALIKES_KEPT]
+    heard_rivals = tuple(choice for choice in given if choice.phones != phrase.phones)
+    if not set(rivals) & set(given):
+        heard_rivals = _two_by_two(phrase, rivals, lesson)
     dropped = tuple(choice.text for choice in given if choice not in rivals)
     return Question(item, phrase, rivals, heard_rivals, tuple(unlike[:RIVALS_KEPT]), dropped)
+
+
+def _two_by_two(
+    answer: Phrase, rivals: Sequence[Phrase], lesson: Sequence[Phrase]
+) -> tuple[Phrase, ...]:
+    """Make two pairs of look-alikes, so that the eye must pick the pair and the ear the word."""
+    if twin := _twin(answer, lesson):
+        for rival in rivals:
+            if (rivals_twin := _twin(rival, lesson)) and rivals_twin.differs_visibly(twin):
+                return twin, rival, rivals_twin
+    return (twin, *rivals[: RIVALS_SHOWN - 1]) if twin else ()
+
+
+def _twin(phrase: Phrase, lesson: Sequence[Phrase]) -> Phrase | None:
+    """Return what looks the same as a phrase but sounds different: the lesson's own, if it can."""
+    own = (
+        other for other in lesson if other.looks & phrase.looks and other.phones != phrase.phones
+    )
+    common = look_alikes(phrase) if phrase.text.rstrip(".?!").isalpha() else []
+    return next(chain(own, (_written_like(phrase, word) for word in common)), None)
 
 
 def _distinct(answer: Phrase, candidates: Iterable[Phrase], count: int) -> tuple[Phrase, ...]:

@@ -11,9 +11,9 @@ import msgspec
 
 from talkinghead.errors import TalkingHeadError, did_you_mean
 from talkinghead.files import read_text
-from talkinghead.lessons.lists import lesson_from_rows
+from talkinghead.lessons.lists import best_table, lesson_from_rows
 from talkinghead.lessons.model import Item, Lesson, Reading
-from talkinghead.lessons.rows import LIST_SUFFIXES, read_rows, text_rows
+from talkinghead.lessons.rows import LIST_SUFFIXES, read_tables, text_rows
 from talkinghead.options import ARTICULATIONS, FilePath, as_paths, chosen
 from talkinghead.resources import data_folder
 
@@ -61,10 +61,10 @@ def read_lesson(source: FilePath, first_row: str = "auto", column: int | None = 
     title = title[:1].upper() + title[1:]
     with _placed(path):
         if path.suffix.lower() == ".toml":
-            reading = Reading(_from_toml(path, title))
-        else:
-            reading = lesson_from_rows(read_rows(path), title, first_row=first_row, column=column)
-    return replace(reading, lesson=replace(reading.lesson, source=path))
+            return Reading(_from_toml(path, title))
+        rows, doubts = best_table(read_tables(path))
+        reading = lesson_from_rows(rows, title, first_row=first_row, column=column)
+    return replace(reading, doubts=(*doubts, *reading.doubts))
 
 
 def parse_list(text: str, title: str = "", first_row: str = "auto") -> Reading:

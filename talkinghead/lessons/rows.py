@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from talkinghead.errors import TalkingHeadError
 from talkinghead.files import read_text
@@ -16,6 +17,7 @@ from talkinghead.files import read_text
 LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".docx", ".xlsx")
 MAX_ROWS = 5000
 MAX_COLUMNS = 200
+MAX_SHEETS = 30
 _ENDS_A_SENTENCE = re.compile(r"[.?!…][\"'”’]?\s*$")
 
 
@@ -44,12 +46,14 @@ def is_sentence(text: str) -> bool:
     return bool(_ENDS_A_SENTENCE.search(text))
 
 
-def read_rows(path: Path) -> list[Row]:
-    """Return a file's rows, blank ones included."""
+def read_tables(path: Path) -> dict[str, list[Row]]:
+    """Return a file's rows, blank ones included. A workbook has several sets, by sheet."""
     suffix = path.suffix.lower()
-    if suffix in (".docx", ".xlsx"):
-        return _limited(_word_rows(path) if suffix == ".docx" else _sheet_rows(path))
-    return text_rows(read_text(path), quoted=suffix != ".txt")
+    if suffix == ".xlsx":
+        return _sheets(path)
+    if suffix == ".docx":
+        return {"": _limited(_word_rows(path))}
+    return {"": text_rows(read_text(path), quoted=suffix != ".txt")}
 
 
 def text_rows(text: str, *, quoted: bool = False) -> list[Row]:
@@ -57,20 +61,23 @@ def text_rows(text: str, *, quoted: bool = False) -> list[Row]:
     lines = [line for line in text.split("\n", MAX_ROWS) if line.strip()]
     bare = [re.sub(r'"[^"]*"', "", line) if quoted else line for line in lines]
     delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in bare))
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting)
+    is_table = 2 * sum(delimiter in line for line in bare) > len(bare)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, quotechar='"' if quoted else None)
     try:
-        return _limited(Row.of(reader.line_num, _rejoined(cells, delimiter)) for cells in reader)
+        return _limited(
+            Row.of(reader.line_num, _rejoined(cells, delimiter, is_table)) for cells in reader
+        )
     except csv.Error as error:
         raise TalkingHeadError(f"row {reader.line_num} cannot be read: {error}") from error
 
 
-def _rejoined(cells: list[str], delimiter: str) -> list[str]:
-    """ "Yes, please." is one sentence and "1,000" one number, but "pat, bat" is two words."""
+def _rejoined(cells: list[str], delimiter: str, is_table: bool) -> list[str]:
+    """Keep "Yes, please." as one sentence and "1,000" as one number, but split "pat, bat"."""
     whole = delimiter.join(cells)
     if delimiter == "\t" or len(cells) < 2:
         return cells
-    if re.fullmatch(r"\W?\d{1,3}(,\d{3})+\D*", whole):
+    is_words = all(re.fullmatch(r"[\w'’ -]*", cell) for cell in cells)
+    if not (is_table or is_words) or re.fullmatch(r"\W?\d{1,3}(,\d{3})+\D*", whole):
         return [whole]
     is_spaced = all(cell.startswith(" ") for cell in cells[1:])
     if not is_spaced or any(map(is_sentence, cells[:-1])) or cells[0].strip().isdecimal():
@@ -102,23 +109,33 @@ def _word_rows(path: Path) -> Iterator[Row]:
     return (Row.of(number, *row) for number, row in enumerate(found, start=1))
 
 
-def _sheet_rows(path: Path) -> Iterator[Row]:
-    """Return the sheet that was showing when it was saved. A formula gives its stored value."""
+def _sheets(path: Path) -> dict[str, list[Row]]:
+    """Return the visible sheets, from the one that was showing. A formula gives its stored value."""
     from openpyxl import load_workbook
 
     from talkinghead.script.readers.word import office_file
 
-    grids = []
     with office_file(path, "an Excel workbook"), warnings.catch_warnings(action="ignore"):
-        for data_only in (True, False):
-            with path.open("rb") as file:
-                book = load_workbook(file, read_only=True, data_only=data_only)
-                book.active.reset_dimensions()  # Some programs state a wrong size.
-                cells = book.active.iter_rows(max_col=MAX_COLUMNS, values_only=True)
-                grids.append(list(islice(cells, MAX_ROWS)))
-    for number, (values, formulas) in enumerate(zip(*grids, strict=True), start=1):
-        pairs = zip(values, formulas, strict=True)
-        yield Row.of(number, [_shown(typed if value is None else value) for value, typed in pairs])
+        data = path.read_bytes()
+        values, typed = (
+            load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
+            for data_only in (True, False)
+        )
+        sheets = sorted(values.worksheets, key=lambda sheet: sheet is not values.active)
+        return {
+            sheet.title: list(_sheet_rows(sheet, typed[sheet.title]))
+            for sheet in sheets[:MAX_SHEETS]
+            if sheet.sheet_state == "visible"
+        }
+
+
+def _sheet_rows(values: Any, typed: Any) -> Iterator[Row]:
+    for sheet in (values, typed):
+        sheet.reset_dimensions()  # Some programs state a wrong size.
+    rows = islice(zip(values.values, typed.values, strict=True), MAX_ROWS)
+    for number, (stored, formulas) in enumerate(rows, start=1):
+        pairs = islice(zip(stored, formulas, strict=True), MAX_COLUMNS)
+        yield Row.of(number, [_shown(text if value is None else value) for value, text in pairs])
 
 
 def _shown(value: object) -> str:

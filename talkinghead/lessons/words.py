@@ -131,7 +131,7 @@ def _words_by_sound() -> dict[Phones, list[str]]:
 
 @cache
 def _words_by_look() -> dict[Look, list[str]]:
-    index = defaultdict(list)
+    index: dict[Look, list[str]] = defaultdict(list)
     for phones, words in _words_by_sound().items():
         index[look(phones)] += words
     return {shapes: _commonest_first(words) for shapes, words in index.items()}

@@ -68,7 +68,9 @@ class Film:
         film = cls(tracks, options.size, captions, teaching=Teaching.of(tracks, options))
         if not options.labels:
             return film
-        return replace(film, labels="top" if captions or options.strip else "bottom")
+        return replace(
+            film, labels="top" if captions or options.strip or options.cues else "bottom"
+        )
 
     @property
     def has_alpha(self) -> bool:
@@ -117,7 +119,12 @@ class Film:
             set_ = _set(replace(scene, start_s=0.0), self.size, _stamps(scene))
             for shot, part in stretches(tracks.shots, scene_frames, tracks.fps):
                 overlays = [*set_.overlays, *self._name_labels(shot, set_)]
+                caption_box = set_.caption_box
                 if self.teaching:
+                    above_strip = caption_box.height - self.teaching.strip_px(set_.window.size)
+                    caption_box = caption_box._replace(
+                        height=max(above_strip, caption_box.height // 2)
+                    )
                     drawn = self.teaching.frames(stage, tracks, shot, part, set_.backdrop)
                 else:
                     drawn = stage.frames(tracks, part, set_.backdrop)
@@ -126,7 +133,7 @@ class Film:
                     for overlay in overlays:
                         overlay.draw_on(picture)
                     for caption in self._captions_during(range(frame, frame + 1)):
-                        _caption(caption.rows, self.size, set_.caption_box).draw_on(picture)
+                        _caption(caption.rows, self.size, caption_box).draw_on(picture)
                     yield picture
 
     def _captions_during(self, frames: range) -> tuple[Caption, ...]:

@@ -51,4 +51,4 @@ function shuffled(list) {
 const isLong = (answers) => answers.some((answer) => answer.text.length > LONG_TEXT);
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 const percent = (share) => `${Math.round(100 * share)}%`;
-const decibels = (level) => `${level < 0 ? "−" : "+"}${Math.abs(level).toFixed(1)} dB`;
+const decibels = (level) => `${level < 0 ? "−" : level > 0 ? "+" : ""}${Math.abs(level)}\u00a0dB`;

@@ -18,7 +18,7 @@ function onKey(event) {
   if (key === "r") replay();
   else if ($("study").hidden) $("choices").children[key - 1]?.click();
   else if (key === "," || key === ".") study.step(key === "." ? 1 : -1);
-  else if (key === "p" || key === "n") study.choose(study.item + (key === "n" ? 1 : -1), { play: true });
+  else if (key === "p" || key === "n") $(key === "n" ? "item-on" : "item-back").click();
 }
 
 for (const [name, part] of Object.entries(PARTS)) {

@@ -101,6 +101,6 @@ const noise = {
   },
 };
 
-video.style.setProperty("--shape", lesson.size.join("/"));
+document.body.style.setProperty("--shape", lesson.size.join("/"));
 video.addEventListener("error", () => ($("trouble").hidden = false));
 video.addEventListener("loadedmetadata", () => ($("trouble").hidden = true));

@@ -4,8 +4,8 @@
 const QUIZ_LENGTH = 10;
 const FEWEST_PAIRS = 4;
 
-const hasSentences = lesson.items.some((item) => item.text.split(" ").length > 2);
-const noun = hasSentences ? "sentence" : "word";
+const sentences = lesson.items.filter((item) => item.text.split(" ").length > 2);
+const noun = 2 * sentences.length > lesson.items.length ? "sentence" : "word";
 const someOf = (items) => shuffled(items).slice(0, QUIZ_LENGTH);
 const pairable = lesson.items.filter((item) => item.unlike.length);
 
@@ -17,8 +17,8 @@ function* talkersInTurn() {
 function choiceQuestions(sound) {
   const talkers = talkersInTurn();
   return someOf(lesson.items).map((item) => {
-    const heard = sound === "off" ? [] : item.heardRivals;
-    const rivals = [...heard, ...shuffled(item.rivals)].slice(0, lesson.rivalsShown);
+    const isHeard = sound !== "off" && item.heardRivals.length > 0;
+    const rivals = shuffled(isHeard ? item.heardRivals : item.rivals).slice(0, lesson.rivalsShown);
     const choices = shuffled([item, ...rivals]).map(({ text, phones }) => ({
       text,
       isRight: text === item.text,

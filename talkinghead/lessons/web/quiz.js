@@ -40,7 +40,7 @@ const quiz = {
     if (index === this.questions.length) return this.finish();
     Object.assign(this, { index, viewings: 0, isAnswered: false, snr: this.level });
     const { choices = [], hint } = this.question;
-    const level = this.snr === null ? "" : ` · speech over noise ${decibels(this.snr)}`;
+    const level = this.snr === null ? "" : ` · speech at ${decibels(this.snr)}`;
     $("count").textContent = `${index + 1} of ${this.questions.length}${level}`;
     Object.assign($("progress"), { max: this.questions.length, value: index });
     $("prompt").textContent = KINDS[this.kind].prompt;
@@ -135,7 +135,7 @@ const quiz = {
       !isScored && "That was the last clip. Your teacher has the answers.",
       count("alike") && `${count("alike")} more looked the same on the lips.`,
       this.kind === "type" && `Words ${average("byWord")}, lip shapes ${average("byShape")}.`,
-      isScored && this.level !== null && `Speech over noise is now ${decibels(this.level)}; lower is harder.`,
+      isScored && this.level !== null && `Speech is now at ${decibels(this.level)} against the noise; lower is harder.`,
     ];
     $("score").textContent = isScored ? `${count("right")} of ${this.answers.length} right` : "";
     $("score-detail").textContent = details.filter(Boolean).join(" ");

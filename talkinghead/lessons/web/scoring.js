@@ -84,9 +84,11 @@ function readTyped(typed, item) {
   });
 }
 
+const isSameWord = (one, other) => folded(one.text) === folded(other.text) || same(one.phones, other.phones);
+
 function markOf(word, typed) {
   if (!typed) return "missed";
-  if (same(word.phones, typed.phones)) return "right";
+  if (isSameWord(word, typed)) return "right";
   if (same(look(word.phones), look(typed.phones))) return "alike";
   return likeness(word.phones, typed.phones) >= NEAR_MISS ? "near" : "missed";
 }
@@ -96,7 +98,7 @@ function scoreTyped(typed, item) {
   const words = readTyped(typed, item);
   const phones = words.flatMap((word) => word.phones);
   const cost = (word, other) =>
-    same(word.phones, other.phones) ? 0 : 1.9 - 1.5 * likeness(word.phones, other.phones);
+    isSameWord(word, other) ? 0 : 1.9 - 1.5 * likeness(word.phones, other.phones);
   const pairs = same(phones, item.phones)
     ? item.words.map((word) => [word, word])
     : align(item.words, words, cost).filter(([word]) => word);
@@ -106,8 +108,10 @@ function scoreTyped(typed, item) {
   const byShape = likeness(item.phones, phones);
   const result = byWord === 1 ? "right" : byShape === 1 ? "alike" : byShape >= NEAR_MISS || right ? "near" : "wrong";
   // Only words that were nearly seen say anything about which sounds are confused.
-  const sounds = pairs.flatMap(([word, other], index) =>
-    soundPairs(word.phones, marks[index].mark === "missed" && pairs.length > 1 ? [] : (other?.phones ?? [])),
-  );
+  const sounds = pairs.flatMap(([word, other], index) => {
+    const { mark } = marks[index];
+    if (!other || (mark === "missed" && pairs.length > 1)) return soundPairs(word.phones, []);
+    return soundPairs(word.phones, (mark === "right" ? word : other).phones);
+  });
   return { marks, byWord, byShape, result, sounds };
 }

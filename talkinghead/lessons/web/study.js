@@ -129,6 +129,8 @@ const study = {
     $("sound").setAttribute("aria-pressed", this.sound);
     $("play").onclick = () => (video.paused ? player.play() : player.stop());
     $("replay").onclick = replay;
+    $("item-back").onclick = () => this.choose(this.item - 1, { play: true });
+    $("item-on").onclick = () => this.choose(this.item + 1, { play: true });
     $("step-back").onclick = () => this.step(-1);
     $("step-on").onclick = () => this.step(1);
     for (const setting of ["loop", "sound"]) $(setting).onclick = () => this.toggle(setting);

@@ -13,7 +13,7 @@ FAINTEST = 0.05
 LABELS = {"voicing": "voice", "nasality": "nose", "airflow": "air"}
 LIT = {"voicing": "#ffb347", "nasality": "#62d9a5", "airflow": "#7cc4ff"}
 """A lit badge is light with dark letters, and an unlit one the reverse: colour is not needed."""
-SIZE = 0.045
+SIZE = 0.05
 """The letters' share of the picture's shorter side."""
 _UNLIT_INK, _LIT_INK = "#9aa3ae", "#14171c"
 _NASAL_FROM = 0.5
@@ -31,13 +31,17 @@ def cue_level(cue: str, levels: Mapping[str, float]) -> float:
 def badges(
     cues: Sequence[str], levels: Mapping[str, float], size: tuple[int, int]
 ) -> list[Overlay]:
-    """Return a column of badges for the top left corner of a picture."""
+    """Return a column of badges for the bottom left corner of a picture."""
     em = max(round(SIZE * min(size)), 6)
     overlays = []
     for row, cue in enumerate(cues):
         step = round(min(1.6 * cue_level(cue, levels), 1.0) * _BRIGHTNESS_STEPS)
         overlays.append(
-            Overlay(_blended(cue, em, step), round(0.6 * em), round((0.6 + 1.9 * row) * em))
+            Overlay(
+                _blended(cue, em, step),
+                round(0.6 * em),
+                size[1] - round((0.3 + 1.9 * (len(cues) - row)) * em),
+            )
         )
     return overlays
 

@@ -51,6 +51,9 @@ class Teaching:
         moved = (r._replace(first_frame=max(r.first_frame - frames.start, 0)) for r in shown)
         return replace(self, strip=tuple(moved))
 
+    def strip_px(self, size: tuple[int, int]) -> int:
+        return strip_height(size) if self.strip else 0
+
     def frames(
         self, stage: Stage, tracks: Tracks, shot: Shot, frames: range, backdrop: Pixels
     ) -> Iterator[Pixels]:
@@ -58,7 +61,7 @@ class Teaching:
         from talkinghead.render.teaching.cues import badges
 
         height, width = backdrop.shape[:2]
-        top = height - (strip_height((width, height)) if self.strip else 0)
+        top = height - self.strip_px((width, height))
         boxes = _boxes(width, top, len(self.views) or 1)
         panels = [
             self._panel(view, stage, tracks, shot, frames, _wall(backdrop, box))
@@ -70,7 +73,7 @@ class Teaching:
                 _, *reading = self.strip[self._reading(frame)]
                 picture[top:] = draw_strip(*reading, (width, height - top))
             if self.cues:
-                for badge in badges(self.cues, _levels(tracks, shot, frame), (width, height)):
+                for badge in badges(self.cues, _levels(tracks, shot, frame), (width, top)):
                     badge.draw_on(picture)
             yield picture
 
@@ -85,8 +88,9 @@ class Teaching:
 
             size = wall.shape[1], wall.shape[0]
             return (draw_cutaway(_levels(tracks, shot, k), size, self.cues) for k in run)
-        framed = replace(tracks, shots=(replace(shot, kind=view["shot"], start_s=0.0),))
-        return stage.frames(framed, run, wall)
+        azimuth_deg = shot.azimuth_deg + view.get("turn_deg", 0)
+        framed = replace(tracks, shots=(Shot(view["shot"], shot.actors, 0.0, azimuth_deg),))
+        return stage.frames(framed, run, wall, shading=view.get("shading"))
 
     def _reading(self, frame: int) -> int:
         return bisect_right(self.strip, frame, key=lambda reading: reading.first_frame) - 1
