@@ -41,7 +41,7 @@ class Filmed:
         return [self.aperture_mm[self.frames(phone.start_s, phone.end_s)] for phone in chosen]
 
     def closure_lags_s(self) -> list[float]:
-        """Return, for each p or b between vowels, the middle of its closure less the sound's dip."""
+        """Return the middle of each closure of p or b between vowels, less the sound's dip."""
         lags_s, rate_hz = [], self.soundtrack.rate_hz
         for before, phone, after in zip(
             self.phones, self.phones[1:], self.phones[2:], strict=False

@@ -53,7 +53,8 @@ def test_with_no_transcript_the_words_are_recognized(speech, recognized, likenes
 @pytest.mark.parametrize(
     ("name", "flags", "least"),
     [
-        ("phone.wav", "-ar 8000 -c:a pcm_u8", 0.88),
+        ("phone.wav", "-ar 8000", 0.9),
+        ("coarse.wav", "-c:a pcm_u8", 0.9),
         ("voix-été-声.m4a", "-ar 48000 -af volume=-30dB", 0.9),
         ("really-mp3.wav", "-af pan=stereo|c1=c0 -f mp3", 0.9),
         ("opposed.wav", "-af pan=stereo|c0=c0|c1=-1*c0 -c:a pcm_s24le", 0.9),

@@ -1,6 +1,7 @@
 """Transcripts of every kind, right and wrong."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -28,16 +29,16 @@ def assert_same_turns(tracks, truth):
 @pytest.mark.parametrize(
     ("said", "written", "report"),
     [
-        ("a purple", "a truly enormous purple", 'did not hear "truly enormous"'),
+        ("a purple", "a truly enormous purple", 'did not hear ".*truly enormous"'),
         (" at the market", "", "that is not in the text"),
-        ("purple umbrella", "cheese sandwich", 'in place of "cheese sandwich"'),
+        ("purple umbrella", "cheese sandwich", 'umbrella" in place of ".*cheese sandwich"'),
         ("stopped.", "stopped. Then we all went home.", 'did not hear "Then we all went home"'),
     ],
 )
 def test_the_lips_follow_a_speaker_who_strays(speech, likeness, caplog, said, written, report):
     tracks = sync(speech, text=speech.text.replace(said, written))
     (note,) = caplog.messages
-    assert report in note
+    assert re.search(report, note)
     assert "speech.wav: 0:0" in note
     assert likeness(tracks, speech.truth) > 0.8
     assert not {"enormous", "sandwich", "home"} & set(words_of(tracks))

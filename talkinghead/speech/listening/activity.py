@@ -17,6 +17,7 @@ from talkinghead.speech.prosody import vowel_level_db
 # Silero's detector takes frames of 32 ms, each with the end of the one before.
 _FRAME_SAMPLES, _CONTEXT_SAMPLES = 512, 64
 _BLOCK_STEPS = 1600
+_OPENING_FRAMES = 32
 _STATE_SHAPE = (1, 1, 128)
 
 DETECTOR_LEVEL_DB = -18.0
@@ -24,6 +25,9 @@ SURE_VOICE = 0.6
 MAYBE_VOICE = 0.15
 """A stretch is a voice if it stays above this probability and somewhere reaches SURE_VOICE."""
 SHORTEST_VOICE_STEPS = 8
+NOTE_RANGE_DB = 12.0
+LEAST_VOICED_SHARE = 0.4
+LONGEST_LOST_STEPS = 150
 
 MARGIN_STEPS = 25
 """The quiet kept on each side of a passage, for the weak sounds that the detector misses."""
@@ -38,24 +42,46 @@ def find_voice(signal: Signal) -> Flags:
     for run in runs_of(probability > MAYBE_VOICE):
         sure = probability[as_slice(run)].max() > SURE_VOICE
         voiced[as_slice(run)] = sure and len(run) >= SHORTEST_VOICE_STEPS
-    return voiced
+    return _with_held_notes(voiced, signal.levels_db) if voiced.any() else voiced
+
+
+def _with_held_notes(voiced: Flags, levels: Floats) -> Flags:
+    """The detector knows speech best, and loses parts of an unbroken sound that is sung."""
+    least_db = max(
+        vowel_level_db(levels[voiced]) - NOTE_RANGE_DB, np.percentile(levels, 5) + NOTE_RANGE_DB
+    )
+    filled = voiced.copy()
+    for sound in map(as_slice, runs_of(levels > least_db)):
+        if voiced[sound].mean() >= LEAST_VOICED_SHARE:
+            for lost in runs_of(~voiced[sound]):
+                filled[sound][as_slice(lost)] = len(lost) <= LONGEST_LOST_STEPS
+    return filled
 
 
 def voice_probability(signal: Signal) -> Floats:
     """Return the detector's belief in a voice, (steps,)."""
     gain = np.float32(10 ** ((DETECTOR_LEVEL_DB - vowel_level_db(signal.levels_db)) / 20))
-    hidden = cell = np.zeros(_STATE_SHAPE, np.float32)
+    state = (np.zeros(_STATE_SHAPE, np.float32),) * 2
     context: Floats = np.zeros(_CONTEXT_SAMPLES, np.float32)
     found = [np.zeros(0, np.float32)]
     for first in range(0, signal.step_count, _BLOCK_STEPS):
         samples = signal.read(range(first, first + _BLOCK_STEPS)) * gain
         samples = np.concatenate([context, np.pad(samples, (0, -len(samples) % _FRAME_SAMPLES))])
         frames = sliding_window_view(samples, _CONTEXT_SAMPLES + _FRAME_SAMPLES)[::_FRAME_SAMPLES]
-        inputs = {"input": np.ascontiguousarray(frames), "h": hidden, "c": cell}
-        probabilities, hidden, cell = _detector().run(["speech_probs", "hn", "cn"], inputs)
-        found.append(probabilities.ravel())
+        probabilities, state = _detect(frames, state)
+        if first == 0:
+            # From a cold start it takes any sudden tune for a voice, so it hears the opening again.
+            again, _ = _detect(frames[:_OPENING_FRAMES], state)
+            probabilities[: len(again)] *= again.max() > SURE_VOICE
+        found.append(probabilities)
         context = samples[-_CONTEXT_SAMPLES:]
     return np.concatenate(found)[np.arange(signal.step_count) * STEP_SAMPLES // _FRAME_SAMPLES]
+
+
+def _detect(frames: Floats, state: tuple[Floats, ...]) -> tuple[Floats, tuple[Floats, ...]]:
+    inputs = {"input": np.ascontiguousarray(frames), "h": state[0], "c": state[1]}
+    probabilities, *after = _detector().run(["speech_probs", "hn", "cn"], inputs)
+    return probabilities.ravel(), tuple(after)
 
 
 def passages_of(voiced: Flags, levels: Floats) -> list[range]:

@@ -1,5 +1,6 @@
 """All that is measured in a recording before any word is guessed."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +13,15 @@ from talkinghead.speech.listening.activity import find_voice, passages_of
 from talkinghead.speech.listening.likeness import phone_shares, symbols
 from talkinghead.speech.listening.runs import as_slice
 from talkinghead.speech.listening.signal import Signal
+from talkinghead.speech.listening.vowels import held_notes, vowel_shares
 
+SYLLABLE_STEPS = 20
+"""Less voice than this, between words, is a breath or the tail of a word."""
 THINNING = 2
 """Every phone is scored at every second step."""
-WARPS = (0.86, 0.93, 1.0, 1.08, 1.17, 1.26, 1.36, 1.47, 1.59)
-"""Scales of the spectrum, from the longest vocal tract to a small child's."""
-WARP_TRIAL_STEPS = 40
+WARPS = (1.0, 1.1, 1.21, 1.33, 1.46, 1.6)
+"""Scales of the spectrum, from an adult's vocal tract to a small child's."""
+WARP_TRIAL_STEPS = 60
 VOWEL_BINS = slice(8, 96)
 """250 Hz to 3 kHz. Only vowels are tried, since hiss and silence favour warps of their own."""
 SONOROUS_HZ = (550, 1800)
@@ -43,6 +47,20 @@ class Analysis:
     """(steps, symbols): see `likeness.phone_shares`."""
     sonority: Floats
     """(steps,): from 0 to 1 with the power in the band that only an open mouth lets out."""
+    sung: Flags
+    """(steps,): where a vowel is held as a note."""
+
+    def stretches(self, steps: range) -> list[range]:
+        """Return the parts of the passages that lie within these steps."""
+        first = bisect_right(self.passages, steps.start, key=lambda passage: passage.stop)
+        stop = bisect_left(self.passages, steps.stop, key=lambda passage: passage.start)
+        touched = self.passages[first:stop] if steps else []
+        return [range(max(each.start, steps.start), min(each.stop, steps.stop)) for each in touched]
+
+    def holds_speech(self, steps: range) -> bool:
+        """Return whether both the voice detector and the phone model hear a syllable here."""
+        spoken = self.shares[as_slice(steps)][self.voiced[as_slice(steps)]]
+        return bool(spoken.sum(dtype=float) >= SYLLABLE_STEPS)
 
 
 def analyse(signal: Signal, progress: Progress) -> Analysis:
@@ -57,16 +75,21 @@ def analyse(signal: Signal, progress: Progress) -> Analysis:
         best_likelihoods=np.zeros(count, np.float32),
         shares=np.zeros((count, len(symbols())), np.float16),
         sonority=np.zeros(count, np.float32),
+        sung=np.zeros(count, bool),
     )
     warp = 1.0
     for passage in found.passages:
         progress("analysing", passage.start, count)
-        here, spectra = as_slice(passage), front_end.power_spectra(signal.read(passage))
+        here, samples = as_slice(passage), signal.read(passage)
+        spectra = front_end.power_spectra(samples)
         warp, cepstra = _best_warp(spectra, warp)
         likelihoods = state_likelihoods(cepstra, slice(None, None, THINNING))
         found.warps[here], found.cepstra[here] = warp, cepstra
         found.best_likelihoods[here] = _filled(likelihoods.max(axis=(1, 2)), len(passage))
         found.shares[here] = _filled(phone_shares(likelihoods), len(passage))
+        found.sung[here] = held = held_notes(spectra, cepstra)
+        if held.any():
+            found.shares[here][held] = vowel_shares(samples, warp)[held]
         found.sonority[here] = _sonority(spectra, warp)
     progress("analysing", count, count)
     return found

@@ -15,7 +15,7 @@ from talkinghead.utterance import Doubt, Phone
 WRITTEN_DOUBT = 0.3
 RECOGNIZED_DOUBT = 0.7
 """The share of the mouth's shape that is left to the sound, beside the words' own phones."""
-SONORITY_SHARE = 0.3
+SONORITY_SHARE = 0.35
 """The part of that share that goes by sonority alone, which noise and codecs hardly change."""
 OPEN_PHONE, CLOSE_PHONE = "AA", "N"
 LIP_PHONES = (("P", "B", "M"), ("F", "V"))

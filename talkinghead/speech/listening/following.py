@@ -4,8 +4,7 @@ The words that are surely the transcript's are anchors. In each gap between them
 and what the recognizer hears compete, and the written words win unless they fit clearly worse.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,8 +27,6 @@ BENEFIT_OF_DOUBT = 1.9
 """How much worse than the recognizer's words the written ones may fit, for each step of voice."""
 GAP_ALLOWANCE = 25.0
 """And this much more, for the gap as a whole."""
-SHORTEST_STRAY_STEPS = 20
-"""Less voice than this, where nothing is written, is a breath or the tail of a word."""
 
 
 @dataclass(frozen=True)
@@ -83,9 +80,9 @@ def _settled(
         written = _forced(gap, words, reader, analysis)
         if written and _is_believed(*written, voice_steps, analysis):
             return written[0].words
-    elif _speech_steps(gap.steps, analysis) < SHORTEST_STRAY_STEPS:
+    if not analysis.holds_speech(gap.steps):
         return before + after
-    return before + recognize(analysis, list(stretches(gap.steps, analysis)), progress) + after
+    return before + recognize(analysis, analysis.stretches(gap.steps), progress) + after
 
 
 def _forced(
@@ -95,7 +92,7 @@ def _forced(
     first = gap.before.steps.start if gap.before else gap.steps.start
     stop = gap.after.steps.stop if gap.after else gap.steps.stop
     sources = range(gap.sources.start - bool(gap.before), gap.sources.stop + bool(gap.after))
-    steps = np.array([n for part in stretches(range(first, stop), analysis) for n in part])
+    steps = np.array([n for part in analysis.stretches(range(first, stop)) for n in part])
     fewest_steps = FEWEST_STEPS_A_PHONE * sum(len(words[source].phones) for source in sources)
     if not fewest_steps <= len(steps) <= LONGEST_FORCED_STEPS:
         return None
@@ -113,19 +110,3 @@ def _is_believed(written: Decoding, steps: Ints, voice_steps: int, analysis: Ana
     rival = english_words(analysis, steps)
     rival_fit = rival.fits[voiced].sum() if rival else SURE_FIT * len(fits)
     return bool(rival_fit - fits.sum() <= GAP_ALLOWANCE + BENEFIT_OF_DOUBT * voice_steps)
-
-
-def _speech_steps(steps: range, analysis: Analysis) -> float:
-    """Count the steps that both the voice detector and the phone model take for speech."""
-    here = slice(steps.start, steps.stop)
-    return float(analysis.shares[here][analysis.voiced[here]].sum(dtype=float))
-
-
-def stretches(steps: range, analysis: Analysis) -> Iterator[range]:
-    """Yield the parts of the passages that lie within these steps."""
-    passages = analysis.passages
-    for index in range(bisect_right(passages, steps.start, key=lambda p: p.stop), len(passages)):
-        part = range(max(passages[index].start, steps.start), min(passages[index].stop, steps.stop))
-        if not part:
-            return
-        yield part

@@ -18,6 +18,7 @@ from talkinghead.speech.listening.runs import as_slice
 from talkinghead.speech.listening.signal import Signal
 from talkinghead.speech.listening.sphinx import HeardWord
 from talkinghead.speech.listening.strays import stray_notes
+from talkinghead.speech.listening.wordless import with_gaps_filled
 from talkinghead.speech.text.words import SpokenWord
 from talkinghead.utterance import Utterance, Word
 
@@ -55,7 +56,8 @@ def listen(
     else:
         heard = recognize(analysis, analysis.passages, progress)
     heard = [kept for word in heard if (kept := _within_voice(word, analysis))]
-    heard = [without_false_contacts(word, analysis) for word in heard]
+    notes = tuple(stray_notes(heard, words)) if words else ()
+    heard = [without_false_contacts(word, analysis) for word in with_gaps_filled(heard, analysis)]
 
     named = [word for word in heard if word.text]
     phones = tuple(phone for word in heard for phone in word.phones)
@@ -66,7 +68,6 @@ def listen(
         measure_melody(analysis, phones),
         doubt_about(heard, analysis) if heard else None,
     )
-    notes = tuple(stray_notes(heard, words)) if words else ()
     if not heard:
         notes = ("heard no voice, so the mouth stays still",)
     return Heard(utterance, notes, tuple(word.source for word in named))

@@ -6,7 +6,7 @@ import numpy as np
 
 from talkinghead.speech.listening.analysis import Analysis
 from talkinghead.speech.listening.cepstra import STEPS_PER_S
-from talkinghead.speech.listening.following import LONGEST_FORCED_STEPS, stretches
+from talkinghead.speech.listening.following import LONGEST_FORCED_STEPS
 from talkinghead.speech.listening.melody import measure_melody
 from talkinghead.speech.listening.reader import Reader
 from talkinghead.speech.listening.tiers import Tiers
@@ -50,9 +50,7 @@ def _heard_phones(
             yield from _evenly(word, [symbol for spoken in reading for symbol in spoken.phones])
         else:
             runs = (
-                run
-                for part in stretches(steps, analysis)
-                for run in wordless_phones(analysis, part)
+                run for part in analysis.stretches(steps) for run in wordless_phones(analysis, part)
             )
             yield from (phone for run in runs for phone in run.phones)
 

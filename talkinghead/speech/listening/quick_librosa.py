@@ -11,6 +11,8 @@ from types import ModuleType
 from typing import Any
 from unittest.mock import patch
 
+import numpy as np
+
 Decorator = Callable[..., Callable[..., Any]]
 
 _PLAIN_KERNELS = ("_cabs2",)
@@ -29,11 +31,16 @@ def load_librosa() -> ModuleType:
     return librosa
 
 
+def _as_ufunc(kernel: Callable[[Any], Any]) -> Callable[..., Any]:
+    """librosa 1 passes the array to fill, as one may to a compiled kernel."""
+    return lambda values, out=None: np.positive(kernel(values), out=out)
+
+
 def _on_first_call(compiler: Decorator) -> Decorator:
     def with_options(*signatures: Any, **options: Any) -> Callable[..., Any]:
         def decorate(kernel: Callable[..., Any]) -> Callable[..., Any]:
             if kernel.__name__ in _PLAIN_KERNELS:
-                return kernel
+                return _as_ufunc(kernel)
             compiled = cache(lambda: compiler(*signatures, **options)(kernel))
             return wraps(kernel)(lambda *arrays, **named: compiled()(*arrays, **named))
 

@@ -25,6 +25,8 @@ NARROW_SEARCH = {
 """A third of the default search's time. The words that it loses look much like those it finds."""
 LEAST_ENGLISH_FIT = -0.9
 """Clear English fits at about 0; French, Italian and Russian at -1 to -2."""
+SONG_SHARE = 0.25
+"""The recognizer takes held notes for silence, so it is not asked where they fill this much."""
 CONTEXT_STEPS = 300
 """A short passage is judged partly by those before it, as if by this much more of its own sound."""
 
@@ -39,7 +41,8 @@ def recognize(
     fit = LEAST_ENGLISH_FIT / 2
     for stretch in stretches:
         progress("listening", stretch.start, analysis.signal.step_count)
-        decoding = english_words(analysis, np.array(stretch))
+        is_song = analysis.sung[stretch].mean() > SONG_SHARE
+        decoding = None if is_song else english_words(analysis, np.array(stretch))
         if decoding and decoding.words:
             fits = decoding.fits[analysis.voiced[stretch]]
             fit = (fits.sum() + fit * CONTEXT_STEPS) / (len(fits) + CONTEXT_STEPS)

@@ -7,9 +7,11 @@ from functools import cache
 
 import numpy as np
 
-from talkinghead.arrays import Floats
+from talkinghead.arrays import Flags, Floats
 from talkinghead.speech.listening.cepstra import PRE_EMPHASIS, SAMPLE_RATE, frames_of
+from talkinghead.speech.listening.likeness import symbols
 from talkinghead.speech.listening.quick_librosa import load_librosa
+from talkinghead.speech.listening.runs import window_sums
 
 FORMANTS_HZ = {
     "IY": (290, 2450, 3100),
@@ -26,9 +28,39 @@ ORDER = 18
 COMPARED_HZ = np.geomspace(200, 3200, 32)
 LAG_WINDOW_HZ = 70
 """Blurs the spectrum, so that the model follows formants and not a high voice's harmonics."""
+DISTANCE_SCALE = 0.08
+"""A vowel whose spectrum is this much further off is 1/e as likely."""
+
+NOTE_REACH_STEPS = 15
+NOTE_CEPSTRA = 9
+STEADY_CEPSTRA = 5.5
+"""Their standard deviation within that reach: under 4 for a sung note, and over 8 in speech."""
+FIRST_FORMANT_BINS = slice(4, 32)
+QUIETEST_NOTE = 0.02
+LEAST_LOW_SHARE = 0.02
+"""A held hiss has less of its power in those bins."""
 
 
-def vowel_distances(samples: Floats, warp: float) -> Floats:
+def vowel_shares(samples: Floats, warp: float) -> Floats:
+    """Return each vowel's probability, were each step a vowel, as (steps, symbols)."""
+    nearness = np.exp(-_distances(samples, warp) / DISTANCE_SCALE)
+    columns = np.equal.outer(list(FORMANTS_HZ), symbols())
+    return nearness / nearness.sum(axis=1, keepdims=True) @ columns
+
+
+def held_notes(spectra: Floats, cepstra: Floats) -> Flags:
+    """Return the steps at which a loud vowel is held for longer than any in speech."""
+    count, shape = 2 * NOTE_REACH_STEPS + 1, cepstra[:, :NOTE_CEPSTRA].T
+    means = np.array([window_sums(row, NOTE_REACH_STEPS) for row in shape]) / count
+    squares = window_sums(np.square(shape).mean(axis=0), NOTE_REACH_STEPS) / count
+    steady = squares - np.square(means).mean(axis=0) < STEADY_CEPSTRA**2
+    low = spectra[:, FIRST_FORMANT_BINS].sum(axis=1)
+    loud = low > QUIETEST_NOTE * np.percentile(low, 90)
+    vowel = loud & (low > LEAST_LOW_SHARE * spectra.sum(axis=1))
+    return vowel & (window_sums(steady & vowel, NOTE_REACH_STEPS) > 0)
+
+
+def _distances(samples: Floats, warp: float) -> Floats:
     """Return how far each step's spectrum is from each vowel's, (steps, vowels)."""
     frames = frames_of(samples - PRE_EMPHASIS * np.append(samples[:1], samples[:-1]))
     lags = np.arange(ORDER + 1)

@@ -1,5 +1,6 @@
 """Phones straight from the sound, for other languages, singing and laughter."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
@@ -10,15 +11,13 @@ from talkinghead.speech.listening.cepstra import STEPS_PER_S
 from talkinghead.speech.listening.likeness import symbols
 from talkinghead.speech.listening.runs import as_slice, runs_of
 from talkinghead.speech.listening.sphinx import HeardWord
-from talkinghead.speech.listening.vowels import FORMANTS_HZ, vowel_distances
+from talkinghead.speech.listening.vowels import vowel_shares
 from talkinghead.utterance import Phone
 
 CHANGE_COST = 3.0
 """A new phone must be this much likelier, in log terms and over all its steps, than none."""
 VOWEL_RANGE_DB = 10.0
 """A step this near to the loudest around it is a vowel, whatever the phone model makes of it."""
-DISTANCE_SCALE = 0.08
-"""A vowel whose spectrum is this much further off is 1/e as likely."""
 SPECTRUM_SHARE = 0.5
 """The weight of linear prediction against the phone model, in choosing among vowels."""
 
@@ -36,21 +35,30 @@ def wordless_phones(analysis: Analysis, stretch: range) -> list[HeardWord]:
     ]
 
 
+def with_gaps_filled(heard: Sequence[HeardWord], analysis: Analysis) -> list[HeardWord]:
+    """Add phones wherever the decoder passed over a voice, as it does a laugh or a long note."""
+    filled: list[HeardWord] = []
+    starts = [*(word.steps.start for word in heard), analysis.signal.step_count]
+    stops = [0, *(word.steps.stop for word in heard)]
+    for index, gap in enumerate(map(range, stops, starts)):
+        for stretch in filter(analysis.holds_speech, analysis.stretches(gap)):
+            filled += wordless_phones(analysis, stretch)
+        filled += heard[index : index + 1]
+    return filled
+
+
 def _with_spectral_vowels(analysis: Analysis, stretch: range) -> Floats:
     """Return the phones' shares, (steps, symbols), with the vowels' partly dealt out anew."""
     shares = analysis.shares[as_slice(stretch)].astype(float)
     is_vowel = np.array([Phone(symbol, 0, 0).is_vowel for symbol in symbols()])
     samples, warp = analysis.signal.read(stretch), float(analysis.warps[stretch.start])
-    nearness = np.exp(-vowel_distances(samples, warp) / DISTANCE_SCALE)
 
     levels_db = analysis.signal.levels_db[as_slice(stretch)]
     loud = np.clip(1 + (levels_db - np.percentile(levels_db, 90)) / VOWEL_RANGE_DB, 0, 1)
     unexplained = loud * (1 - shares.sum(axis=1))
     dealt = SPECTRUM_SHARE * shares[:, is_vowel].sum(axis=1) + unexplained
     shares[:, is_vowel] *= 1 - SPECTRUM_SHARE
-    columns = [symbols().index(vowel) for vowel in FORMANTS_HZ]
-    shares[:, columns] += dealt[:, None] * nearness / nearness.sum(axis=1, keepdims=True)
-    return shares
+    return shares + dealt[:, None] * vowel_shares(samples, warp)
 
 
 def _steady_choices(scores: Floats) -> Ints:
