@@ -49,6 +49,8 @@ def option_files(options: Options) -> list[Path]:
 def set_files(performance: Performance) -> list[Path]:
     """Return the files that a performance shows or plays."""
     shown = [path for scene in performance.tracks.scenes for path in _files(scene)]
+    faces = [actor.face for actor in performance.tracks.actors.values()]
+    shown += [Path(str(face[key])) for face in faces for key in ("file", "map") if key in face]
     return shown + [recording.path for recording in performance.soundtrack.recordings]
 
 

@@ -49,6 +49,10 @@ def stored(path: Path, audio: Path | None, options: Options) -> Performance:
 
     _refuse_direction(path, options)
     tracks, soundtrack = read_tracks(path), Soundtrack()
+    if options.fps not in (tracks.fps, Options().fps):
+        raise TalkingHeadError(
+            f"{path}: these tracks are at {tracks.fps:.5g} fps; render the script to change that"
+        )
     if options.shot:
         tracks = replace(tracks, shots=tuple(replace(s, kind=options.shot) for s in tracks.shots))
     if options.face:

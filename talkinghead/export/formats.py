@@ -56,7 +56,7 @@ FORMATS = (
 
 def format_of(path: Path) -> Format:
     """Return the format that a file's name asks for: the longest suffix that fits."""
-    name = path.name.lower()
+    name = path.name.lower().removeprefix(".")  # ".mp4" is a hidden file with no suffix.
     fitting = [format_ for format_ in FORMATS if name.endswith(format_.suffix.lower())]
     if not fitting:
         suffixes = [format_.suffix for format_ in FORMATS]

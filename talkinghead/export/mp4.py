@@ -59,7 +59,8 @@ def _video_stream(job: Job) -> Iterator[bytes]:
 
     def keep(frames: range, data: bytes) -> None:
         places[frames] = spool.append(data)
-        if frames in keys:
+        # If a slide was saved again in the meantime, these are not the pictures that the key names.
+        if frames in keys and keys[frames][1] == film.part(frames).digest():
             cache.store(_CACHE_KIND, keys[frames], data)
 
     def work(frames: range) -> partial[bytes]:

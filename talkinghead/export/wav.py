@@ -13,4 +13,5 @@ def write(job: Job, path: Path) -> None:
     # Past 4 GB a WAV's sizes overflow, and RF64 takes over.
     is_long = job.tracks.duration_s * job.soundtrack.rate_hz * job.soundtrack.channels * 3 > 2**32
     container = ["-rf64", "always" if is_long else "never", "-bitexact", "-f", "wav"]
-    run_ffmpeg([*sound_input(job), *codec, *container, local(path)], raw(job.sound()))
+    source = sound_input(job.soundtrack.rate_hz, job.soundtrack.channels)
+    run_ffmpeg([*source, *codec, *container, local(path)], raw(job.sound()))

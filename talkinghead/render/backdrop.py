@@ -1,11 +1,13 @@
 """What is behind the actors: a named wall, a colour, a picture or nothing."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageColor, ImageOps
 
 from talkinghead.errors import TalkingHeadError, did_you_mean
+from talkinghead.options import as_paths
 from talkinghead.render.pictures import read_picture
 from talkinghead.resources import lexicon_table
 
@@ -23,8 +25,10 @@ def resolve_background(background: str, folder: Path = Path()) -> str:
     name = background.strip().lower()
     if name == TRANSPARENT or name in lexicon_table("backdrops") or _colour(name):
         return name
+    if re.fullmatch("[0-9a-f]{6}", name):  # A shell takes an unquoted # for a comment.
+        return f"#{name}"
     if Path(background).suffix or "/" in background:
-        return str((folder / background).absolute())
+        return str((folder / as_paths(background)[0]).absolute())
     known = [TRANSPARENT, *lexicon_table("backdrops"), *ImageColor.colormap]
     hint = did_you_mean(name, known) or "; `talkinghead list backgrounds` shows the choices"
     raise TalkingHeadError(f"unknown background '{background}'{hint}")

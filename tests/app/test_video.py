@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from media import description, ffmpeg, frames, packets, sound
+import soundfile
+from media import description, ffmpeg, frames, packets, sound, tone
 from PIL import Image
 
 from talkinghead import Options, parse, render_script, still, write
@@ -176,3 +177,31 @@ def test_burned_captions_come_and_go_with_the_words(dialogue, workshop):
         )
         assert np.array_equal(plain[:140], burned[:140])
         assert (plain != burned).any() == is_shown
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "webm"])
+def test_every_microphone_of_a_recorder_is_heard(dialogue, workshop, tmp_path, suffix):
+    third_only = tone(2000, 1, 48000, level=0.9)[:, None] * [0, 0, 1]
+    soundfile.write(tmp_path / "in.wav", third_only, 48000)
+    write(dialogue, tmp_path / "a.json")
+    video, options = tmp_path / f"a.{suffix}", replace(SMALL, to_s=0.1)
+    render_script(tmp_path / "a.json", video, options, audio=tmp_path / "in.wav", workshop=workshop)
+    assert np.abs(sound(video, 48000)).max() > 0.25
+
+
+def test_a_picture_saved_again_during_a_render_poisons_nothing(
+    own_cache, dialogue, workshop, tmp_path
+):
+    wall = tmp_path / "wall.bmp"
+    options = replace(SMALL, cache=True, background=str(wall), from_s=1.3, to_s=1.7)
+
+    def paint(colour):
+        Image.new("RGB", (20, 20), colour).save(wall)
+
+    paint("red")
+    write(
+        dialogue, tmp_path / "a.mp4", options, progress=lambda *_: paint("blue"), workshop=workshop
+    )
+    paint("red")
+    write(dialogue, tmp_path / "a.mp4", options, workshop=workshop)
+    assert frames(tmp_path / "a.mp4", SIZE)[:, 1, 1, 0].min() > 240
