@@ -16,7 +16,7 @@ Spot = tuple[Ints, Floats]
 
 NOWHERE: Spot = np.zeros(3, dtype=int), np.zeros(3)
 USUAL_EYE_SEPARATION_MM, USUAL_IRIS_MM = 60.0, 11.0
-_NOSE_UP_FROM_MOUTH = (0.22, 0.45)
+_NOSE_UP_FROM_MOUTH = (0.28, 0.45)
 """Where the nose may end, as a share of the way to the eyes."""
 _LIP_HEIGHT, _CORNER_WIDTH = 0.3, 0.05
 """In mouth-to-nose distances, and in mouth widths."""

@@ -83,7 +83,7 @@ def apply_choices(
                 continue
             if kind == "face":
                 options[key] = {
-                    k: v for k, v in options[key].items() if k not in conformation_keys()
+                    k: v for k, v in options[key].items() if k not in {*conformation_keys(), "map"}
                 }
             options[key][kind] = Option(kind, value, position=place)
 

@@ -60,10 +60,9 @@ def fit_head(mesh: Mesh, turn: Floats, mouth: Floats, eyes: Floats | None) -> Fi
     rise = np.clip(rise, 0.08 * height, 0.85 * height)
     scale = np.clip(EYES_TO_MOUTH_MM / rise, *np.divide(MOUTH_TO_CROWN_MM, height))
     scale = min(scale, max(WIDEST_HEAD_MM / 2 / max(half_width, 1e-9), 0.7 * scale))
-    depth = max(-head[:, 2].min() / 2, 0)
-    return Fit(
-        turn, float(scale), mouth + np.array([0, rise, -min(depth, 1.4 * MOUTH_AHEAD_MM / scale)])
-    )
+    # A ponytail or a hood's tail is no part of the head's depth.
+    depth = np.clip(-head[:, 2].min() / 2, 0, max(MOUTH_AHEAD_MM / scale, half_width))
+    return Fit(turn, float(scale), mouth + np.array([0, rise, -depth]))
 
 
 def _head(mesh: Mesh, above_mouth: Flags) -> Flags:

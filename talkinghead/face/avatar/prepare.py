@@ -29,6 +29,8 @@ CROP_MARGIN_MM = 90
 """Below the lowest frame's edge, for perspective and for leaning."""
 HEAD_ALONE_BOTTOM_MM = -215
 """A head with no body floats where a head belongs, rather than resting on the frame's edge."""
+FRAMED_WIDTH_MM, FRAMING_SCALES = 210, (0.87, 1.05)
+"""The camera stands back for a head that is wider than a person's."""
 NECK_BELOW_MOUTH_MM = (45, 120)
 
 
@@ -178,7 +180,9 @@ def _figure(mesh: Mesh, surface: Surface, mouth: Floats) -> Figure:
     rest = np.zeros((len(y_mm), 8), dtype=np.float32)
     rest[:, :3], rest[:, 4:7] = mesh.positions, mesh.normals
     bottom_mm = float(np.clip(y_mm.min() + 20, LOWEST_SEEN_MM, HEAD_ALONE_BOTTOM_MM))
-    landmarks = Landmarks(mouth, float(y_mm.max()), bottom_mm)
+    width_mm = np.ptp(x_mm[y_mm >= min(mouth[1], y_mm.max())])
+    scale = float(np.clip(width_mm / FRAMED_WIDTH_MM, *FRAMING_SCALES))
+    landmarks = Landmarks(mouth, float(y_mm.max()), bottom_mm, scale)
     return Figure(
         surface, landmarks, rest, below_head, body_share[:, None], lifts_mm.astype(np.float32)
     )

@@ -37,7 +37,7 @@ def check_avatar(path: Path, map_path: Path | None, *, write_map: bool) -> Itera
         yield f"wrote {target}; edit it and check again"
         return
     lips = AvatarFace(source).rig.lips
-    yield f"  lips: {'found, and sealed on the mesh' if len(lips.zone) else 'shut by its targets alone'}"
+    yield "  lips: " + ("sealed on the mesh" if len(lips.zone) else "shut by its targets alone")
     yield f"{path}: no errors"
 
 
