@@ -1,5 +1,6 @@
 """Between channels and MPEG-4's parameters, by measuring a face in its own units."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -103,7 +104,7 @@ class FapMeter:
         return 1 - (1 - channels.get("lip_seal", 0.0)) * (1 - more)
 
 
-fap_meter = lru_cache(maxsize=4)(FapMeter)
+fap_meter: Callable[[Face], FapMeter] = lru_cache(maxsize=4)(FapMeter)
 
 
 def with_faps_shown(tracks: Tracks) -> Tracks:

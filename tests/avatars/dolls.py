@@ -15,6 +15,7 @@ BONES = {
     "Spine": ("Hips", (0, 1.1, 0)),
     "Neck": ("Spine", (0, 1.44, 0)),
     "Head": ("Neck", (0, 1.52, 0)),
+    "Jaw": ("Head", (0, 1.56, 0)),
     "LeftEye": ("Head", (0.03, EYE_Y, 0.08)),
     "RightEye": ("Head", (-0.03, EYE_Y, 0.08)),
     "LeftArm": ("Spine", (0.17, 1.38, 0)),

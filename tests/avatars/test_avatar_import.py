@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from talkinghead.face.load import load_face
-from tests.avatars.dolls import ARKIT, Doll, vrm_doll
+from tests.avatars.dolls import ARKIT, BONES, Doll, head, vrm_doll
 
 VOWEL = {"open_jaw": 0.6, "viseme.wide_open": 1.0}
 SMILE = {"puller_corner_lip.left": 1.0, "puller_corner_lip.right": 1.0}
@@ -70,6 +70,17 @@ def test_eyes_turn_on_their_bones(tmp_path):
     turned = moved(face, {"move_horizontal_eye.left": 1.0})
     assert turned.mean(axis=0)[:2] == pytest.approx([30, 0], abs=5)
     assert np.ptp(turned, axis=0).max() < 26
+
+
+def test_teeth_that_have_only_a_jaw_bone_go_down_with_the_chin(tmp_path):
+    doll = Doll(body=False)
+    del doll.tree["meshes"][1]["primitives"][0]["targets"]
+    skin, teeth = (mesh["primitives"][0]["attributes"] for mesh in doll.tree["meshes"][:2])
+    for attributes, on_jaw in ((skin, head()[2]["open"][:, 1] < -0.01), (teeth, [True] * 72)):
+        joints = np.where(on_jaw, list(BONES).index("Jaw"), list(BONES).index("Head"))
+        attributes["JOINTS_0"] = doll.accessor(np.outer(joints, [1, 0, 0, 0]), "u1")
+    face = opened(doll, tmp_path / "me.glb")
+    assert (moved(face, VOWEL)[:, 2] < face.landmarks.mouth_mm[2] - 25).any()
 
 
 def test_lips_meet_on_the_mesh_under_a_smile_that_parts_them(tmp_path):

@@ -77,9 +77,10 @@ def test_fap_is_the_same_when_written_again(face, perform, tmp_path):
     values |= {number: 60 * values[number] for number in (23, 24, 25, 26, 48, 49, 50)}
     (tmp_path / "take.fap").write_text(fap_text(values))
     perform('[capture "take.fap"]', "out.fap", cast=f"face={face}")
-    assert pytest.approx(
-        np.array([*values.values()]), abs=1
-    ) == read_fap(tmp_path / "out.fap")[:, 3:].T
+    assert (
+        pytest.approx(np.array([*values.values()]), abs=1)
+        == read_fap(tmp_path / "out.fap")[:, 3:].T
+    )
 
 
 def test_faps_are_in_the_faces_own_units_and_play_on_another(perform, tmp_path):

@@ -52,7 +52,7 @@ def add_avatar(builder: Builder, name: str, face: AvatarFace, place: Place | Non
     roots = [first_node + root for root in skeleton.roots]
     stance = {first_node + node: turn for node, turn in _lowered_arms(skeleton).items()}
     bones = {bone: first_node + node for bone, node in skeleton.bones.items()}
-    frames = {
+    frames: dict[int, np.ndarray] = {
         first_node + k: rig.fit.turn @ skeleton.world[k, :3, :3] for k in skeleton.bones.values()
     }
     if "head" not in bones:

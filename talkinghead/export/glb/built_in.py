@@ -45,7 +45,7 @@ def add_built_in(builder: Builder, name: str, face: HumanFace, place: Place) -> 
     }
     meshes: dict[str, list[Json]] = {}
     textures: dict[tuple[int, bool], int] = {}
-    moves = targets[..., :3].any(axis=(0, 2))
+    moves = np.abs(targets[..., :3]).max(axis=(0, 2)) > 0
     for part in face.surface.parts:
         group = (
             "Eyes" if part.material == "eye" else "Face" if moves[part.triangles].any() else "Body"

@@ -4,7 +4,7 @@ import numpy as np
 
 from talkinghead.arrays import Flags, Floats
 from talkinghead.channels import SIDES
-from talkinghead.face.avatar.meshes import Mesh
+from talkinghead.face.avatar.mesh import Mesh
 from talkinghead.face.avatar.rig import Fit
 from talkinghead.face.avatar.skeleton import Skeleton
 from talkinghead.face.geometry import unit

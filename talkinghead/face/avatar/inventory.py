@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from talkinghead.face.avatar import vrm
 from talkinghead.face.avatar.document import Document
 from talkinghead.face.avatar.matching import choose
-from talkinghead.face.avatar.meshes import count_triangles, list_slots
 from talkinghead.face.avatar.names import Catalogue
 from talkinghead.face.avatar.own_map import check_map, read_map
+from talkinghead.face.avatar.primitives import count_triangles, list_slots
 from talkinghead.face.avatar.retarget import Retarget
 from talkinghead.face.avatar.skeleton import Skeleton
 from talkinghead.face.avatar.source import AvatarSource

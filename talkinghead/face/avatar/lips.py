@@ -97,7 +97,7 @@ def find_rims(positions: Floats, triangles: Ints, opening: Floats, near: Floats)
     for sign in (-1, 1):
         shut = (x for x in _SEARCH_X_MM if tear(sign * x)[0] < _TEAR_AT_CORNERS * widest_mm)
         ends.append(sign * (next(shut, _SEARCH_X_MM[-1]) - _SEARCH_X_MM[1]))
-    found = [tear(x_mm) for x_mm in np.linspace(*ends, STATIONS)]
+    found = [tear(x_mm) for x_mm in np.linspace(ends[0], ends[1], STATIONS)]
     if ends[1] <= ends[0] or not all(parting_mm for parting_mm, *_ in found):
         return None
     return Rims(*(np.stack([each[k] for each in found], axis=1) for k in (1, 2)))

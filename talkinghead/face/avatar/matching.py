@@ -127,7 +127,7 @@ def units_as_actions() -> dict[str, list[tuple[str, float]]]:
 
 
 def _richness(matches: Matches) -> tuple[int, int]:
-    return len(matches.found), -len(matches.missing)
+    return len(matches.actions) + len(matches.visemes), -len(matches.missing)
 
 
 def _channels(key: str) -> Iterator[tuple[str, str]]:

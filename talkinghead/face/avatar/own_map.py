@@ -62,7 +62,7 @@ def check_map(path: Path | None, own_map: dict[str, Any], catalogue: Catalogue) 
 
 def _with_sides(entries: dict[str, Any]) -> dict[str, Any]:
     """TOML reads `dimple.left = ...` as a table, where a channel's name is meant."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in entries.items():
         sided = isinstance(value, dict) and value and {k.lower() for k in value} <= set(SIDES)
         flat |= {f"{key}.{side}": each for side, each in value.items()} if sided else {key: value}

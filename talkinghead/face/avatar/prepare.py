@@ -7,31 +7,27 @@ import numpy as np
 from talkinghead.arrays import Floats
 from talkinghead.channels import SIDES, degrees
 from talkinghead.face.avatar import vrm
+from talkinghead.face.avatar.body import LOWEST_SEEN_MM, figure_of
 from talkinghead.face.avatar.framing import centre_of_motion, facing, fit_head
 from talkinghead.face.avatar.inventory import Inventory
 from talkinghead.face.avatar.lips import Lips, Rims, find_rims, lip_pull, painted_rims, weld
-from talkinghead.face.avatar.meshes import Mesh, read_mesh
+from talkinghead.face.avatar.mesh import Mesh
+from talkinghead.face.avatar.primitives import read_mesh
 from talkinghead.face.avatar.retarget import Retarget
 from talkinghead.face.avatar.rig import NECK_SHARE, AvatarRig, Eye, Fit
 from talkinghead.face.avatar.shading import surface_of
-from talkinghead.face.geometry import smoothstep
-from talkinghead.face.human.dressing import BREATH_MM, SHRUG_MM
-from talkinghead.face.human.figure import Figure
-from talkinghead.face.model import Landmarks, Surface
+from talkinghead.face.avatar.skeleton import Skeleton
 
-BONES = ("head", "neck", "leftEye", "rightEye", "leftShoulder", "rightShoulder", "bound")
+BONES = ("head", "neck", "jaw", "leftEye", "rightEye", "leftShoulder", "rightShoulder", "bound")
 OPEN_MOUTH = {"open_jaw": 0.55, "viseme.wide_open": 1.0}
 BARED_TEETH = {"open_jaw": 0.5, "raise_upper_lip.left": 1.0, "raise_upper_lip.right": 1.0}
 SHUT_MOUTH = {"lip_seal": 1.0}
 SHUT_EYES = {f"close_upper_eyelids.{side}": 1.0 for side in SIDES}
-LOWEST_SEEN_MM = -505
 CROP_MARGIN_MM = 90
 """Below the lowest frame's edge, for perspective and for leaning."""
-HEAD_ALONE_BOTTOM_MM = -215
-"""A head with no body floats where a head belongs, rather than resting on the frame's edge."""
-FRAMED_WIDTH_MM, FRAMING_SCALES = 210, (0.87, 1.05)
-"""The camera stands back for a head that is wider than a person's."""
-NECK_BELOW_MOUTH_MM = (45, 120)
+AJAR_AT_REST_MM, RESTING_SHARE_OF_PP = 5, 0.85
+FARTHEST_EYE_PIVOT_MM = 60
+"""Beyond this, a node that is named as an eye has its origin elsewhere, and is left still."""
 
 
 def prepare(inventory: Inventory) -> AvatarRig:
@@ -44,18 +40,15 @@ def prepare(inventory: Inventory) -> AvatarRig:
     if eye_gain:
         retarget = _without_turning_eyeballs(retarget, mesh)
     fit, rims = _frame(inventory, mesh)
-    mesh = mesh.transformed(fit.turn, fit.scale, fit.origin)
+    mesh = _with_teeth_on_the_jaw(mesh.transformed(fit.turn, fit.scale, fit.origin))
     mesh, rims, moving_count = _cropped_and_sorted(mesh, rims)
     opening = mesh.offsets(retarget.held(OPEN_MOUTH))
     welded = weld(mesh.positions, opening)
     lips, mouth = _lips(mesh, welded, rims, retarget, moving_count)
-    eyes = {
-        side: Eye(ball, shares[ball, None], fit.point(skeleton.position(f"{side}Eye")), eye_gain)
-        for side in SIDES
-        if eye_gain and len(ball := np.flatnonzero(shares := mesh.carried[f"{side}Eye"]))
-    }
+    eyes = _eyes(mesh, skeleton, fit, eye_gain) if eye_gain else {}
+    retarget = _resting_shut(retarget, lips)
     surface = surface_of(mesh, welded, mesh.offsets(retarget.held(BARED_TEETH)), mouth)
-    figure = _figure(mesh, surface, mouth)
+    figure = figure_of(mesh, surface, mouth)
     pivot = np.array([0, mouth[1] - 10, -20])
     if mesh.carried["head"].any():
         joints = [fit.point(skeleton.position(b)) for b in ("head", "neck") if b in skeleton.bones]
@@ -67,6 +60,42 @@ def prepare(inventory: Inventory) -> AvatarRig:
 def _eye_gain(inventory: Inventory) -> float:
     limit_deg = vrm.eye_range_deg(inventory.document)
     return 1.0 if limit_deg is None else min(limit_deg / degrees("move_horizontal_eye"), 1.0)
+
+
+def _eyes(mesh: Mesh, skeleton: Skeleton, fit: Fit, gain: float) -> dict[str, Eye]:
+    eyes = {}
+    for side in SIDES:
+        shares = mesh.carried[f"{side}Eye"]
+        if len(ball := np.flatnonzero(shares)):
+            pivot = fit.point(skeleton.position(f"{side}Eye"))
+            if np.linalg.norm(mesh.positions[ball].mean(axis=0) - pivot) < FARTHEST_EYE_PIVOT_MM:
+                eyes[side] = Eye(ball, shares[ball, None], pivot, gain)
+    return eyes
+
+
+def _resting_shut(retarget: Retarget, lips: Lips) -> Retarget:
+    """A mouth that was modelled open shuts between words, or nobody can tell who is speaking."""
+    visemes = retarget.choice.visemes
+    upper, lower = lips.closed(retarget.held({})[None], np.zeros(1), np.zeros(1))[0][0]
+    if not visemes.get("PP") or (upper - lower)[len(upper) // 2, 1] < AJAR_AT_REST_MM:
+        return retarget
+    rest = {slot: RESTING_SHARE_OF_PP * gain for slot, gain in visemes["PP"].items()}
+    return replace(retarget, choice=replace(retarget.choice, visemes=visemes | {"sil": rest}))
+
+
+def _with_teeth_on_the_jaw(mesh: Mesh) -> Mesh:
+    """Teeth that are only bound to a jaw bone follow the chin, wherever a target takes it."""
+    on_jaw, moves = mesh.carried["jaw"] > 0.5, mesh.morphed
+    teeth, skin = np.flatnonzero(on_jaw & ~moves), np.flatnonzero(on_jaw & moves)
+    if not len(teeth) or not len(skin):
+        return mesh
+    chin = skin[np.argmax(mesh.positions[skin, 2] - mesh.positions[skin, 1])]
+    morphs = dict(mesh.morphs)
+    for slot, (moved, changes) in mesh.morphs.items():
+        for change in changes[moved == chin] * np.float32([1, 1, 1, 0, 0, 0]):
+            along = np.tile(change, (len(teeth), 1))
+            morphs[slot] = np.r_[moved, teeth], np.r_[changes, along]
+    return replace(mesh, morphs=morphs)
 
 
 def _without_turning_eyeballs(retarget: Retarget, mesh: Mesh) -> Retarget:
@@ -115,12 +144,10 @@ def _frame(inventory: Inventory, mesh: Mesh) -> tuple[Fit, Rims | None]:
 def _cropped_and_sorted(mesh: Mesh, rims: Rims | None) -> tuple[Mesh, Rims | None, int]:
     """Drop what no shot reaches, and put first the vertices that the face moves."""
     heights_mm = mesh.positions[:, 1]
-    seen, moves = np.zeros((2, len(heights_mm)), dtype=bool)
+    seen, moves = np.zeros(len(heights_mm), dtype=bool), mesh.morphed
     for part in mesh.parts:
         high_enough = heights_mm[part.triangles].max(axis=1) > LOWEST_SEEN_MM - CROP_MARGIN_MM
         seen[part.triangles[high_enough]] = True
-    for moved, _ in mesh.morphs.values():
-        moves[moved] = True
     moves |= mesh.carried["leftEye"] + mesh.carried["rightEye"] > 0
     if rims:
         lips = rims.points(mesh.positions)
@@ -159,33 +186,6 @@ def _lips(
     zone = np.flatnonzero(pull.any(axis=1))
     mouth = rest[:, rest.shape[1] // 2].mean(axis=0)
     return Lips(rest, shapes, zone, pull[zone], rims.points(pull)), mouth
-
-
-def _figure(mesh: Mesh, surface: Surface, mouth: Floats) -> Figure:
-    x_mm, y_mm, _ = mesh.positions.T
-    head, neck = mesh.carried["head"], mesh.carried["neck"]
-    if head.any():
-        head_share = head + NECK_SHARE * (neck - head).clip(0)
-        # Hair or a hat that was never bound to a bone still sits on the head.
-        head_share[(y_mm > 0) & (mesh.carried["bound"] == 0)] = 1
-    else:
-        head_share = smoothstep(*NECK_BELOW_MOUTH_MM[::-1], mouth[1] - y_mm)
-        head_share = np.maximum(head_share, y_mm.min() > mouth[1] - NECK_BELOW_MOUTH_MM[1])
-    below_head = np.flatnonzero(head_share < 0.999)
-    body_share = (1 - head_share[below_head]).astype(np.float32)
-    chest = smoothstep(LOWEST_SEEN_MM, -250, y_mm)
-    shoulders = mesh.carried["leftShoulder"] + mesh.carried["rightShoulder"]
-    shoulders = shoulders if shoulders.any() else smoothstep(25, 170, np.abs(x_mm))
-    lifts_mm = np.array([BREATH_MM * chest, SHRUG_MM * shoulders])[:, below_head] * body_share
-    rest = np.zeros((len(y_mm), 8), dtype=np.float32)
-    rest[:, :3], rest[:, 4:7] = mesh.positions, mesh.normals
-    bottom_mm = float(np.clip(y_mm.min() + 20, LOWEST_SEEN_MM, HEAD_ALONE_BOTTOM_MM))
-    width_mm = np.ptp(x_mm[y_mm >= min(mouth[1], y_mm.max())])
-    scale = float(np.clip(width_mm / FRAMED_WIDTH_MM, *FRAMING_SCALES))
-    landmarks = Landmarks(mouth, float(y_mm.max()), bottom_mm, scale)
-    return Figure(
-        surface, landmarks, rest, below_head, body_share[:, None], lifts_mm.astype(np.float32)
-    )
 
 
 def _run(moved: np.ndarray, changes: np.ndarray) -> tuple[int, Floats]:

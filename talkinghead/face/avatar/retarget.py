@@ -15,7 +15,7 @@ from talkinghead.face.motion import Curves
 from talkinghead.resources import lexicon_table
 
 JAW_DURING_CONTACT = 0.1
-VISEME_SIZES = (0.45, 1.2)
+VISEME_SIZES = (0.6, 1.2)
 """How far a soft or loud syllable may shrink or enlarge a viseme."""
 _STEADYING_JAW = 0.08
 """Keeps that ratio near 1 where the jaw is all but shut."""
@@ -86,7 +86,9 @@ class Retarget:
                 levels[name] = levels[name] * (1 - speaking)
         sized = {name: w * (1 if name in ("PP", "FF") else size) for name, w in shares.items()}
         # Some faces are modelled with the mouth open, and rest only in `sil`.
-        return sized | {"sil": (1 - np.sum(list(sized.values()), axis=0) + sized["sil"]).clip(0)}
+        busy = np.sum(list(sized.values()), axis=0) - sized["sil"]
+        busy = busy + levels["open_jaw"] / table["visemes"]["aa"]["jaw"] + levels["mouth_beak"]
+        return sized | {"sil": (1 - busy).clip(0)}
 
     def _make_contact(self, curves: Curves, levels: dict[str, Floats]) -> None:
         """Ease off what parts the lips. With ARKit's mouthClose, the jaw can stay ajar."""

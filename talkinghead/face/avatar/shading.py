@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from talkinghead.arrays import Floats, Ints, Pixels
-from talkinghead.face.avatar.meshes import Mesh
+from talkinghead.face.avatar.mesh import Mesh
 from talkinghead.face.colour import to_linear, to_pixels
 from talkinghead.face.geometry import smoothstep
 from talkinghead.face.human.canvas import sample
@@ -29,8 +29,7 @@ def surface_of(mesh: Mesh, welded: Ints, opening: Floats, mouth: Floats) -> Surf
     if all(part.material == "unlit" for part in mesh.parts):
         return surface
     positions, triangles = mesh.positions + opening, mesh.triangles
-    solid = [part for part in mesh.parts if part.alpha != "blend"] or mesh.parts
-    casters = scatter([Piece(positions, mesh.normals, solid, uv=mesh.uv % 1)])
+    casters = scatter([Piece(positions, mesh.normals, mesh.solid_parts, uv=mesh.uv % 1)])
     _, first, same = np.unique(welded, return_index=True, return_inverse=True)
     # An unknown rig may uncover anything, so nothing counts as buried.
     rigid = np.zeros(len(first), dtype=bool)

@@ -39,7 +39,10 @@ class Skeleton:
         for number in self.parents:
             self.world[number] = self.parent_world(number) @ local_matrix(nodes[number])
         self._joints = {joint for skin in document.gltf.skins for joint in skin.joints}
-        self.bones = self._find_bones() | vrm.human_bones(document)
+        self.bones = self._find_bones()
+        if not self._is_whole_head(document):
+            del self.bones["head"]
+        self.bones |= vrm.human_bones(document)
         names = {plain(node.name or ""): number for number, node in enumerate(nodes)}
         for bone, name in chosen.items():
             if plain(name) not in names:
@@ -128,6 +131,17 @@ class Skeleton:
             and self._nodes[number].skin is None
         ]
         return [number for *_, number in sorted(fits)]
+
+    def _is_whole_head(self, document: Document) -> bool:
+        """A plain node called Head may be only the skin, with the teeth and eyes beside it."""
+        if "head" not in self.bones or self.bones["head"] in self._joints:
+            return True
+        parts = [self.bones[f"{side}Eye"] for side in SIDES if f"{side}Eye" in self.bones] + [
+            number
+            for number, node in enumerate(self._nodes)
+            if node.mesh is not None and document.gltf.meshes[node.mesh].primitives[0].targets
+        ]
+        return bool(self.carried_by("head")[parts].all())
 
     def _root(self, node: int) -> int:
         while (parent := self.parents[node]) is not None:

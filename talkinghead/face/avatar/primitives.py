@@ -1,7 +1,6 @@
 """All of a file's meshes as one, skinned to the pose that its skeleton holds."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,73 +8,16 @@ import numpy as np
 from talkinghead.arrays import Flags, Floats, Ints
 from talkinghead.face.avatar.document import Document
 from talkinghead.face.avatar.materials import Paints
+from talkinghead.face.avatar.mesh import Mesh, Morph, joined
 from talkinghead.face.avatar.names import Slot
 from talkinghead.face.avatar.skeleton import Skeleton
 from talkinghead.face.geometry import unit, vertex_normals
-from talkinghead.face.model import Part
 from talkinghead.limits import MAX_AVATAR_TRIANGLES
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _NEGLIGIBLE = 1e-5
 """Of a mesh's size: exporters leave offsets this small all over a morph target."""
 _MAX_OFFSETS = 40_000_000
-
-Morph = tuple[Ints, Floats]
-"""The vertices that a target moves, and (moved, 6) changes of position and normal."""
-
-
-@dataclass(frozen=True)
-class Mesh:
-    """Arrays have a row for each vertex."""
-
-    positions: Floats
-    normals: Floats
-    uv: Floats
-    colour: Floats
-    carried: dict[str, Floats]
-    """By bone, the share of each vertex that follows it."""
-    parts: list[Part]
-    morphs: dict[int, Morph]
-    """By slot number."""
-
-    @property
-    def triangles(self) -> Ints:
-        return np.concatenate([part.triangles for part in self.parts if part.alpha != "blend"] or
-                              [part.triangles for part in self.parts])  # fmt: skip
-
-    def offsets(self, weights: Floats) -> Floats:
-        """Return how (slots,) weights move the vertices."""
-        total = np.zeros_like(self.positions)
-        for slot, (moved, changes) in self.morphs.items():
-            if weights[slot]:
-                total[moved] += weights[slot] * changes[:, :3]
-        return total
-
-    def transformed(self, turn: Floats, scale: float, origin: Floats) -> "Mesh":
-        """Return the mesh turned by (3, 3), moved from `origin` to 0, and scaled."""
-        both = np.kron(np.diag([scale, 1.0]), turn.T).astype(np.float32)
-        return replace(
-            self,
-            positions=((self.positions @ turn.T - origin) * scale).astype(np.float32),
-            normals=self.normals @ both[3:, 3:],
-            morphs={slot: (moved, by @ both) for slot, (moved, by) in self.morphs.items()},
-        )
-
-    def only(self, order: Ints) -> "Mesh":
-        """Return the mesh with just these vertices, in this order."""
-        numbers = np.full(len(self.positions), -1, dtype=np.int32)
-        numbers[order] = np.arange(len(order))
-        parts = [replace(part, triangles=numbers[part.triangles]) for part in self.parts]
-        parts = [replace(p, triangles=p.triangles[(p.triangles >= 0).all(axis=1)]) for p in parts]
-        return Mesh(
-            *(values[order] for values in (self.positions, self.normals, self.uv, self.colour)),
-            {bone: shares[order] for bone, shares in self.carried.items()},
-            [part for part in parts if len(part.triangles)],
-            {
-                slot: (numbers[moved][numbers[moved] >= 0], changes[numbers[moved] >= 0])
-                for slot, (moved, changes) in self.morphs.items()
-            },
-        )
 
 
 def list_slots(document: Document, skeleton: Skeleton) -> list[Slot]:
@@ -124,7 +66,7 @@ def read_mesh(
             raise document.error(f"its morph targets pass the limit of {_MAX_OFFSETS:,} offsets")
     if not any(piece.parts for piece in pieces):
         raise document.error("it has no triangles that can be seen")
-    return _joined(pieces)
+    return joined(pieces)
 
 
 def _primitives(document: Document, skeleton: Skeleton) -> Iterator[tuple[int, Any]]:
@@ -165,7 +107,8 @@ def _piece(
     given = "NORMAL" in arrays
     normals = _each(for_normals, arrays["NORMAL"]) if given else _smooth(positions, triangles)
     least = _NEGLIGIBLE * np.ptp(positions, axis=0).max() if len(used) else 0
-    morphs, defaults = {}, dict(enumerate(default_weights(document, node)))
+    morphs: dict[int, Morph] = {}
+    defaults = dict(enumerate(default_weights(document, node)))
     for index, target in enumerate(primitive.targets or ()):
         if (index in slot_numbers or defaults.get(index)) and target.get("POSITION") is not None:
             changes = np.zeros((len(used), 6), dtype=np.float32)
@@ -229,28 +172,3 @@ def _skinned(
     return matrices, {
         bone: (weights * nodes[skin.joints][joints]).sum(axis=1) for bone, nodes in carried.items()
     }
-
-
-def _joined(pieces: list[Mesh]) -> Mesh:
-    def stacked(name: str) -> Floats:
-        return np.concatenate([getattr(piece, name) for piece in pieces], dtype=np.float32)
-
-    starts = np.cumsum([0] + [len(piece.positions) for piece in pieces])
-    parts: list[Part] = []
-    morphs: dict[int, list[Morph]] = {}
-    for piece, start in zip(pieces, starts, strict=False):
-        parts += [replace(part, triangles=part.triangles + start) for part in piece.parts]
-        for slot, (moved, changes) in piece.morphs.items():
-            morphs.setdefault(slot, []).append((moved + start, changes))
-    return Mesh(
-        stacked("positions"),
-        stacked("normals"),
-        stacked("uv"),
-        stacked("colour"),
-        {bone: np.concatenate([p.carried[bone] for p in pieces]) for bone in pieces[0].carried},
-        sorted(parts, key=lambda part: part.alpha == "blend"),
-        {
-            slot: (np.concatenate([m for m, _ in each]), np.concatenate([c for _, c in each]))
-            for slot, each in morphs.items()
-        },
-    )
