@@ -14,6 +14,7 @@ from talkinghead.lipsync.dealing import Spoken
 from talkinghead.options import Options
 from talkinghead.script import tree
 from talkinghead.script.model import Script
+from talkinghead.script.source import Position
 from talkinghead.utterance import Utterance, excerpt
 
 
@@ -35,6 +36,9 @@ class _RecordedLines:
         return Take(self._utterances[id(request.say)])
 
     def play(self, take: Take, start_s: float, part_s: tuple[float, float] | None) -> None:
+        pass
+
+    def warn(self, position: Position, message: str) -> None:
         pass
 
     def pinned(self, node: tree.Node) -> tree.Node:

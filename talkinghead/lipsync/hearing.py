@@ -60,7 +60,7 @@ def _hear_tiers(
     for tiers in transcript.tiers:
         if (actor := actor_named(tiers.speaker, script)) not in actors:
             continue
-        end_s = max((each.end_s for each in (*tiers.words[-1:], *tiers.phones[-1:])), default=0)
+        end_s = max([0.0, *(w.end_s for w in tiers.words), *(p.end_s for p in tiers.phones)])
         if end_s > signal.duration_s + OVERHANG_S:
             message = "%s: it lasts %.1f s, but its transcript runs to %.1f s"
             _log.warning(message, path, signal.duration_s, end_s)

@@ -21,7 +21,7 @@ _OPENING_FRAMES = 32
 _STATE_SHAPE = (1, 1, 128)
 
 DETECTOR_LEVEL_DB = -18.0
-SURE_VOICE = 0.6
+SURE_VOICE = 0.75
 MAYBE_VOICE = 0.15
 """A stretch is a voice if it stays above this probability and somewhere reaches SURE_VOICE."""
 SHORTEST_VOICE_STEPS = 8
@@ -47,9 +47,8 @@ def find_voice(signal: Signal) -> Flags:
 
 def _with_held_notes(voiced: Flags, levels: Floats) -> Flags:
     """The detector knows speech best, and loses parts of an unbroken sound that is sung."""
-    least_db = max(
-        vowel_level_db(levels[voiced]) - NOTE_RANGE_DB, np.percentile(levels, 5) + NOTE_RANGE_DB
-    )
+    room_db = float(np.percentile(levels, 5))
+    least_db = max(vowel_level_db(levels[voiced]) - NOTE_RANGE_DB, room_db + NOTE_RANGE_DB)
     filled = voiced.copy()
     for sound in map(as_slice, runs_of(levels > least_db)):
         if voiced[sound].mean() >= LEAST_VOICED_SHARE:
@@ -61,7 +60,7 @@ def _with_held_notes(voiced: Flags, levels: Floats) -> Flags:
 def voice_probability(signal: Signal) -> Floats:
     """Return the detector's belief in a voice, (steps,)."""
     gain = np.float32(10 ** ((DETECTOR_LEVEL_DB - vowel_level_db(signal.levels_db)) / 20))
-    state = (np.zeros(_STATE_SHAPE, np.float32),) * 2
+    state: tuple[Floats, ...] = (np.zeros(_STATE_SHAPE, np.float32),) * 2
     context: Floats = np.zeros(_CONTEXT_SAMPLES, np.float32)
     found = [np.zeros(0, np.float32)]
     for first in range(0, signal.step_count, _BLOCK_STEPS):

@@ -21,7 +21,9 @@ THINNING = 2
 """Every phone is scored at every second step."""
 WARPS = (1.0, 1.1, 1.21, 1.33, 1.46, 1.6)
 """Scales of the spectrum, from an adult's vocal tract to a small child's."""
-WARP_TRIAL_STEPS = 60
+TRIAL_STEPS, QUICK_TRIAL_STEPS = 80, 30
+FULL_TRIALS = 3
+"""After this many passages the warp is known, and is only checked for a change of speaker."""
 VOWEL_BINS = slice(8, 96)
 """250 Hz to 3 kHz. Only vowels are tried, since hiss and silence favour warps of their own."""
 SONOROUS_HZ = (550, 1800)
@@ -78,11 +80,13 @@ def analyse(signal: Signal, progress: Progress) -> Analysis:
         sung=np.zeros(count, bool),
     )
     warp = 1.0
-    for passage in found.passages:
+    for trials, passage in enumerate(found.passages):
         progress("analysing", passage.start, count)
         here, samples = as_slice(passage), signal.read(passage)
         spectra = front_end.power_spectra(samples)
-        warp, cepstra = _best_warp(spectra, warp)
+        warp, cepstra = _best_warp(
+            spectra, warp, TRIAL_STEPS if trials < FULL_TRIALS else QUICK_TRIAL_STEPS
+        )
         likelihoods = state_likelihoods(cepstra, slice(None, None, THINNING))
         found.warps[here], found.cepstra[here] = warp, cepstra
         found.best_likelihoods[here] = _filled(likelihoods.max(axis=(1, 2)), len(passage))
@@ -95,12 +99,12 @@ def analyse(signal: Signal, progress: Progress) -> Analysis:
     return found
 
 
-def _best_warp(spectra: Floats, last_warp: float) -> tuple[float, Floats]:
+def _best_warp(spectra: Floats, last_warp: float, step_count: int) -> tuple[float, Floats]:
     """Climb from the last passage's warp to the one under which this is most like speech."""
     tried: dict[int, tuple[float, Floats]] = {}
     vowel_power = spectra[:, VOWEL_BINS].sum(axis=1)
     loud = np.flatnonzero(vowel_power >= np.percentile(vowel_power, 60))
-    trial = loud[:: max(len(loud) // WARP_TRIAL_STEPS, 1)]
+    trial = loud[:: max(len(loud) // step_count, 1)]
     best, reached = WARPS.index(last_warp), -1
     while best != reached:
         reached = best

@@ -82,6 +82,8 @@ def _settled(
             return written[0].words
     if not analysis.holds_speech(gap.steps):
         return before + after
+    if not gap.sources and (closed := _closed(gap, words, reader, analysis)):
+        return closed
     return before + recognize(analysis, analysis.stretches(gap.steps), progress) + after
 
 
@@ -98,6 +100,19 @@ def _forced(
         return None
     decoding = reader.force(sources, steps)
     return (decoding, steps) if decoding else None
+
+
+def _closed(
+    gap: _Gap, words: Sequence[SpokenWord], reader: Reader, analysis: Analysis
+) -> list[HeardWord]:
+    """Return the anchors if, timed with more care, they leave nothing said between them."""
+    forced = _forced(gap, words, reader, analysis) if gap.before and gap.after else None
+    if forced is None:
+        return []
+    before, after = forced[0].words
+    left = range(before.steps.stop, after.steps.start)
+    fit = min(before.fit, after.fit)
+    return [before, after] if fit >= SURE_FIT and not analysis.holds_speech(left) else []
 
 
 def _is_believed(written: Decoding, steps: Ints, voice_steps: int, analysis: Analysis) -> bool:

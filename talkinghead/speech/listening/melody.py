@@ -44,7 +44,7 @@ def measure_melody(analysis: Analysis, phones: Sequence[Phone]) -> Prosody:
 def _level_and_note(samples: Floats) -> tuple[Floats, Floats]:
     """Return the level in dB and the pitch as a MIDI note, or NaN, each (steps,)."""
     librosa = load_librosa()
-    smoothed = np.convolve(samples, np.float32([0.25, 0.5, 0.25]), "same")
+    smoothed = np.convolve(samples, np.array([0.25, 0.5, 0.25], np.float32), "same")
     frames = frames_of(smoothed, WINDOW_SAMPLES)[:, ::THINNING]
     window = np.hanning(frames.shape[1]).astype(np.float32)
     rate_hz = SAMPLE_RATE // THINNING

@@ -18,9 +18,9 @@ from talkinghead.speech.text.words import Phones, SpokenWord
 STRAYING = 0.03
 """The chance that the next word is not one that follows these in the transcript."""
 PHRASE_ENDING = 0.2
-SEARCH = {"fwdflat": False, "pl_window": 0, "maxhmmpf": 500, "maxwpf": 10, "ds": 2, "topn": 3}
+SEARCH = {"fwdflat": False, "pl_window": 0, "maxhmmpf": 500, "maxwpf": 10, "ds": 2, "topn": 2}
 """Coarse, since it has only to find known words: their phones are timed afterward."""
-FORCING_BEAMS = {"beam": 1e-100, "pbeam": 1e-100, "wbeam": 1e-80, "maxhmmpf": -1}
+FORCING_BEAMS = {"beam": 1e-100, "pbeam": 1e-100, "wbeam": 1e-80, "maxhmmpf": -1, "fillprob": 1e-30}
 """Forced words must get through however badly they fit, so that the fit can be judged."""
 
 

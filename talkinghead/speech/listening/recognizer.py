@@ -23,11 +23,11 @@ NARROW_SEARCH = {
     "wbeam": 1e-20,
 }
 """A third of the default search's time. The words that it loses look much like those it finds."""
-LEAST_ENGLISH_FIT = -0.9
+LEAST_ENGLISH_FIT = -0.8
 """Clear English fits at about 0; French, Italian and Russian at -1 to -2."""
 SONG_SHARE = 0.25
 """The recognizer takes held notes for silence, so it is not asked where they fill this much."""
-CONTEXT_STEPS = 300
+CONTEXT_STEPS = 500
 """A short passage is judged partly by those before it, as if by this much more of its own sound."""
 
 _local = threading.local()

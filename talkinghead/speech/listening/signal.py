@@ -22,7 +22,8 @@ class Signal:
 
     def __init__(self, blocks: Iterable[Floats]) -> None:
         """Take (samples, channels) blocks at SAMPLE_RATE, of whole steps but for the last."""
-        self._spool, byte_count, levels = Spool(), 0, [np.zeros(0)]
+        self._spool, byte_count = Spool(), 0
+        levels: list[Floats] = [np.zeros(0)]
         for block in blocks:
             mono = _mixed(block)
             byte_count = self._spool.append(mono.tobytes()).stop
