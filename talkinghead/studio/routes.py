@@ -79,7 +79,7 @@ def application(studio: Studio, token: str) -> Starlette:
         Mount("/fonts", StaticFiles(packages=[("font_source_sans_pro", "files")])),
         Mount("/", StaticFiles(directory=_PAGE, html=True)),
     ]
-    refusals = (TalkingHeadError, OSError, ClientDisconnect)
+    refusals = (TalkingHeadError, OSError, ClientDisconnect, Exception)
     app = Starlette(
         routes=[Mount(f"/{token}", routes=routes)],
         exception_handlers=dict.fromkeys(refusals, _refuse),
@@ -125,4 +125,5 @@ def _product(http: Http) -> Response:
 
 def _refuse(http: Http, error: Exception) -> Response:
     message = "" if isinstance(error, ClientDisconnect) else explain(error)
-    return PlainTextResponse(message, _STATUSES.get(type(error), 400))
+    usual = 400 if isinstance(error, TalkingHeadError) else 500
+    return PlainTextResponse(message, _STATUSES.get(type(error), usual))

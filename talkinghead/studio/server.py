@@ -32,8 +32,9 @@ def serve(script: Path, port: int | None, *, browse: bool) -> None:
         port, token = listener.getsockname()[1], secrets.token_hex(16)
         address = f"http://{LOOPBACK}:{port}/{token}/"
         app = Guard(application(studio, token), port, token)
+        # Our handlers report faults. uvicorn would add the requests that Ctrl-C cuts short.
         config = uvicorn.Config(
-            app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2
+            app, log_level="critical", ws="none", proxy_headers=False, timeout_graceful_shutdown=2
         )
         print(f"The studio for {document.path} is at\n\n  {address}\n", flush=True)
         print("Keep this window open while you work. Ctrl-C stops it.", flush=True)

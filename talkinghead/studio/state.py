@@ -14,7 +14,7 @@ from talkinghead.studio.jobs import Jobs
 from talkinghead.studio.recent import Recent
 from talkinghead.studio.skeleton import Skeleton
 from talkinghead.studio.takes import Take
-from talkinghead.studio.worker import Worker
+from talkinghead.studio.worker import SOON, Worker
 
 KEPT_SKELETONS = 8
 KEPT_TAKES = 6
@@ -26,8 +26,8 @@ class Studio:
         self._opened = opened = ExitStack()
         self.scratch = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="studio-")))
         self.painter = opened.enter_context(Worker())
-        self.portraitist = opened.enter_context(Worker(background=True))
-        self.checker = opened.enter_context(Worker(background=True))
+        self.portraitist = opened.enter_context(Worker(SOON))
+        self.checker = opened.enter_context(Worker(SOON))
         self.jobs = Jobs()
         opened.callback(self.jobs.close)
         self.skeletons = Recent[Skeleton](KEPT_SKELETONS)

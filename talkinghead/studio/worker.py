@@ -16,7 +16,8 @@ from typing import Any, Self, TypeVar
 from talkinghead.errors import TalkingHeadError
 from talkinghead.progress import Progress, no_progress
 
-BACKGROUND_NICENESS = 15
+SOON, WHEN_IDLE = 4, 14
+"""Nicenesses, for work that must not hold up pictures."""
 REPORT_EVERY_S = 0.1
 GRACE_S = 4.0
 """A process that is told to stop has this long to remove its half-written files."""
@@ -28,8 +29,8 @@ _log = logging.getLogger(__name__)
 class Worker:
     """Starts on first use, and again after it has died. It ends when its parent does."""
 
-    def __init__(self, *, background: bool = False) -> None:
-        self._niceness = BACKGROUND_NICENESS if background else 0
+    def __init__(self, niceness: int = 0) -> None:
+        self._niceness = niceness
         self._turn = threading.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
 

@@ -1,5 +1,6 @@
 """What is posed or cast becomes tidy forms, and the rest of the script is left alone."""
 
+import re
 from pathlib import Path
 
 import msgspec
@@ -19,6 +20,7 @@ from talkinghead.studio.posing import sliders_at, sliders_of
 from talkinghead.studio.skeleton import Skeleton
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+MANUAL = EXAMPLES.parent / "docs" / "studio.md"
 JOY = {"snapshot joy": 0.8}
 KEYS = """Ana: Watch.
 [keys
@@ -133,6 +135,7 @@ def test_any_run_of_key_edits_gives_the_keys_meant_and_keeps_the_comments(steps)
 
 SCRIPTS = [
     *(path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("*.talk"))),
+    *re.findall(r"```talk\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL),
     "My Talk\n\nHello to all.\n\nAnd goodbye.",
     "[cast Zed age=60]\nNo labels here.\n\nNor here.\n",
     "It was late.\n\nANA: Who is it?\n\nNobody, I hope.\n[emotion fear]\nAna: Hello?\nBen: Me.\n",

@@ -13,7 +13,7 @@ from talkinghead.script.casting import people
 from tests.browser import opened, serious_violations
 from tests.studio.running import running
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 240_000
 """A first run builds faces and downloads voices."""
 WINDOW = {"width": 1100, "height": 700}
 TEXT = "import('./js/editor/editor.js').then(({ editor }) => editor.text)"
@@ -77,6 +77,8 @@ def open_script(chromium, studio):
             (at.folder / name).write_text(text, encoding="utf-8")
         with opened(chromium, "about:blank", WINDOW) as raw:
             page = Page(raw)
+            # Each face of a gallery takes seconds to build, so one sits for all the portraits.
+            raw.route("**/portrait", lambda route: route.continue_(post_data={"actor": "Maya"}))
             raw.goto(f"{at.address}?file={name}#{tab}")
             page.find("tab", "Write").wait_for()
             yield page

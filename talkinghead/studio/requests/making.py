@@ -14,7 +14,7 @@ from talkinghead.progress import Progress
 from talkinghead.studio.folder import script_stem
 from talkinghead.studio.requests import Request
 from talkinghead.studio.state import Studio
-from talkinghead.studio.worker import Worker
+from talkinghead.studio.worker import WHEN_IDLE, Worker
 
 EXPORTS = "exports"
 
@@ -78,7 +78,7 @@ class Cancel(Request):
 
 def apart(function: Callable[..., Any], *arguments: Any, progress: Progress) -> Any:
     """Call a function in a new process, which yields the cores to whatever the page is doing."""
-    with Worker(background=True) as worker:
+    with Worker(WHEN_IDLE) as worker:
         return worker.call(function, *arguments, progress=progress)
 
 

@@ -1,6 +1,6 @@
 // Opens the script, and starts each part of the page.
 
-import { $, $$ } from "./core/dom.js";
+import { $, $$, h } from "./core/dom.js";
 import { openDocument } from "./core/document.js";
 import { startFiles } from "./core/files.js";
 import { names, startNames } from "./core/names.js";
@@ -15,7 +15,10 @@ import { poseTab } from "./tabs/pose.js";
 import { writeTab } from "./tabs/write.js";
 
 reportFailures();
-await openDocument();
+await openDocument().catch((error) => {
+  $("main").replaceChildren(h("p", { className: "banner", role: "alert" }, error.message, h("a", { className: "button", href: "./" }, "Go back")));
+  throw error;
+});
 await startNames();
 startFiles();
 startProblems();
@@ -34,4 +37,4 @@ function enter(name) {
 }
 
 tabs($("#tabs"), $("#room"), Object.keys(rooms), enter, location.hash.slice(1));
-if (names.script) await ask("warm", { script: names.script.script });
+if (names.script) ask("warm", { script: names.script.script });

@@ -16,29 +16,33 @@ export const FORGOTTEN = 410;
 const FORBIDDEN = 403;
 const TOO_LARGE = 413;
 
+/** Return the body of the reply. */
 async function post(address, body) {
   const response = await fetch(address, { method: "POST", body }).catch(() => null);
+  const reply = await response?.blob().catch(() => null);
   // A studio that has been started again has another token.
-  const gone = !response || response.status === FORBIDDEN;
+  const gone = !reply || response.status === FORBIDDEN;
   $("#offline").hidden = !gone;
   if (gone) throw new Refusal("The studio has stopped.", GONE);
   if (response.status === TOO_LARGE) throw new Refusal("That is too large for the studio.");
-  if (!response.ok) throw new Refusal(await response.text(), response.status);
-  return response;
+  if (!response.ok) throw new Refusal(await reply.text(), response.status);
+  return reply;
 }
 
+const decoded = async (reply) => JSON.parse(await reply.text());
+
 export async function ask(name, request = {}) {
-  return (await post(`api/${name}`, JSON.stringify(request))).json();
+  return decoded(await post(`api/${name}`, JSON.stringify(request)));
 }
 
 export async function picture(name, request) {
-  return createImageBitmap(await (await post(`api/${name}`, JSON.stringify(request))).blob());
+  return createImageBitmap(await post(`api/${name}`, JSON.stringify(request)));
 }
 
 /** Copy a file into the script's folder, and return its path from there. */
 export async function upload(file, limitBytes) {
   if (file.size > limitBytes) throw new Refusal(`${file.name} is larger than the limit of ${limitBytes / 1e6} MB.`);
-  return (await post(`upload?name=${encodeURIComponent(file.name)}`, file)).json();
+  return decoded(await post(`upload?name=${encodeURIComponent(file.name)}`, file));
 }
 
 /** Run a job to its end. Returns its result with its notes, or null if `signal` cancels it. */

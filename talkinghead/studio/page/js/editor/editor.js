@@ -62,6 +62,13 @@ export const editor = {
     this.view.dispatch({ changes, selection, annotations: commands.isolateHistory.of("full") });
   },
 
+  /** Return a function that brings the cursor back into view, if it is in view now. */
+  cursorKeeper() {
+    const [cursor, box] = [this.view.coordsAtPos(this.cursor), this.view.scrollDOM.getBoundingClientRect()];
+    const isSeen = this.view.hasFocus && cursor?.top < box.bottom && cursor.bottom > box.top;
+    return () => isSeen && this.view.dispatch({ scrollIntoView: true });
+  },
+
   select(anchor, head = anchor) {
     this.view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
     this.view.focus();

@@ -15,12 +15,14 @@ const check = latest(async () => {
   const { problems, length_s } = await ask("check", { text });
   if (text !== editor.text) return;
   editor.view.dispatch(setDiagnostics(editor.view.state, problems));
+  const keepCursorInView = editor.cursorKeeper();
   $("#problem-list").replaceChildren(...problems.slice(0, LISTED).map(row));
   $("#problem-list").inert = false;
   const errors = problems.filter((problem) => problem.severity === "error").length;
   const fine = length_s === null ? "Nothing to play yet" : `No errors · about ${minutes(length_s)} long`;
   $("#verdict").textContent = errors ? counted(errors, "error") : fine;
   $("#verdict").classList.toggle("bad", errors > 0);
+  keepCursorInView(); // The list may have grown over it.
 });
 
 function row({ from, to, severity, message, fix }) {

@@ -77,7 +77,8 @@ export class Player {
     } catch (error) {
       if (this.#run !== run) return; // It was stopped before the sound began.
       this.stop();
-      throw error;
+      if (error.name !== "NotAllowedError") throw error;
+      toast("This browser waits for a click before it plays sound. Press play.");
     }
   }
 

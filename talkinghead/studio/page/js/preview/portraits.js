@@ -13,7 +13,7 @@ const painters = new WeakMap();
 const watcher = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
     // One that fails stays blank; the screen explains when that face is chosen.
-    if (isIntersecting) queue(painters.get(target)).catch(() => {});
+    if (isIntersecting) painters.get(target)().catch(() => {});
   }
 });
 
@@ -28,12 +28,14 @@ export function portrait(member, { inScript = false } = {}) {
     watcher.unobserve(canvas);
   }
 
-  painters.set(canvas, async () => {
+  async function draw() {
     await settled(); // The screen may be building the same face.
     if (!canvas.checkVisibility()) return;
     if (!drawn.has(key)) drawn.set(key, await picture("portrait", { actor: member.name, script: inScript ? names.script.script : null }));
     show();
-  });
+  }
+
+  painters.set(canvas, async () => (drawn.has(key) ? show() : queue(draw)));
   if (drawn.has(key)) show();
   else {
     sketch(canvas.getContext("2d"), member.face);

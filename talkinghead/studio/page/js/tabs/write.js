@@ -54,7 +54,8 @@ export function writeTab() {
     $("#take-state").textContent = `${what}, ${length}${made.text === editor.text ? "" : " · edited since"}`;
   }
 
-  async function showFirstLine() {
+  /** Make the line at the cursor ready to play. */
+  async function showLine() {
     if (names.script) screen.show("pose", { script: names.script.script, actor: actor().name, pose: {} });
     try {
       if (await perform("line")) player.seek(((player.take.lines[0]?.[2] ?? 0) + POSTER_S) * player.take.fps);
@@ -90,8 +91,8 @@ export function writeTab() {
   return {
     enter() {
       isOpen = true;
-      if (player.take) player.showStill();
-      else showFirstLine();
+      if (made?.text === editor.text) player.showStill();
+      else showLine();
     },
     leave() {
       isOpen = false;

@@ -1,0 +1,42 @@
+"""Takes the screenshots in the README and docs/studio.md: python -m tools.studio_pictures"""
+
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from benchmarks.studio import opened_studio
+
+ROOT = Path(__file__).parents[1]
+SETTLE_MS = 3000
+
+
+def main() -> None:
+    with opened_studio((ROOT / "examples" / "breakfast.talk").read_text("utf-8")) as page:
+        page.set_viewport_size({"width": 1366, "height": 768})
+        page.get_by_role("button", name="Play scene").click()
+        page.get_by_text("The whole scene").wait_for()
+        page.get_by_label("Frame", exact=True).fill("17")
+        take(page, "studio")
+
+        page.get_by_role("tab", name="Pose").click()
+        page.get_by_role("button", name="Soft smile").click()
+        page.get_by_role("tab", name="Actions").click()
+        page.get_by_label("Move the sides of raise eyebrow apart").click()
+        for name, value in (("Left: raise eyebrow", 80), ("Turn head", -15), ("Roll head", 20)):
+            page.get_by_role("slider", name=name).first.fill(str(value))
+        page.get_by_role("button", name="Add key").click()
+        page.get_by_label("Key at 0.5 s").wait_for()
+        page.locator("#pose-page").evaluate("page => page.scrollTo(0, 0)")
+        take(page, "studio-pose")
+
+
+def take(page: Page, name: str) -> None:
+    page.mouse.move(0, 0)
+    page.evaluate("document.activeElement.blur()")
+    page.wait_for_timeout(SETTLE_MS)
+    page.locator("#drawing").wait_for(state="hidden")
+    page.screenshot(path=ROOT / "docs" / "images" / f"{name}.jpg", quality=85)
+
+
+if __name__ == "__main__":
+    main()
