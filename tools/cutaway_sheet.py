@@ -16,8 +16,8 @@ from talkinghead.spelling import ipa
 
 WORDS = (
     "P upper, B rubber, M summer, F offer, V over, TH author, DH other, T attack, D ladder, "
-    "N honor, L allow, S essay, Z lazy, SH ocean, ZH measure, CH nature, JH agent, R array, "
-    "Y yacht, W away, K occur, G ago, NG singer, HH ahead, IY beep, IH pip, EY babe, EH pep, "
+    "N honor, L allow, S essay, Z lazy, SH ocean, ZH measure, CH nature, JH agent, R sorry, "
+    "Y year, W away, K occur, G ago, NG singer, HH ahead, IY beep, IH pip, EY babe, EH pep, "
     "AE map, AH pup, ER burp, AA bob, AO paw, OW pope, UH book, UW boom, AY pipe, AW bough, OY boy"
 )
 CELL = (246, 272)

@@ -178,8 +178,7 @@ def _item_columns(header: Row | None, body: Sequence[Row], notes: _Notes) -> lis
     if filled[1:] and len(body) > 1 and _is_counting(cells[filled[0]]):
         filled = filled[1:]
     if named := _columns_named(_ITEM_HEADER, header):
-        named = [i for i in named if i in filled] or named  # "Item" may head the numbering.
-        return named
+        return [i for i in named if i in filled] or named  # "Item" may head the numbering.
     if len(filled) < 2 or len(body) == 1:
         return filled
     is_grid = all(

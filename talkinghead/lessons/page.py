@@ -125,7 +125,11 @@ def _question(question: Question) -> dict[str, object]:
     return {
         **_answer(phrase),
         "hint": question.item.hint,
-        "words": [_word(word, phrase.text) for word in phrase.words],
+        "words": list(map(_word, phrase.words)),
+        "written": [
+            (token[0], [i for i, w in enumerate(phrase.words) if w.span[0] in range(*token.span())])
+            for token in re.finditer(r"\S+", phrase.text)
+        ],
         "rivals": list(map(_answer, question.rivals)),
         "heardRivals": list(map(_answer, question.heard_rivals)),
         "unlike": question.unlike,
@@ -137,11 +141,9 @@ def _answer(phrase: Phrase) -> dict[str, object]:
     return {"text": phrase.text, "phones": phrase.phones}
 
 
-def _word(word: SpokenWord, text: str) -> dict[str, object]:
+def _word(word: SpokenWord) -> dict[str, object]:
     return {
         "text": word.text,
-        "written": text[slice(*word.span)],
-        "at": word.span[0],
         "phones": unstressed(word.phones),
         "ipa": list(map(ipa, word.phones)),
         "spans": letter_spans(word.text, word.phones),

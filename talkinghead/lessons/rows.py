@@ -18,6 +18,7 @@ LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".docx", ".xlsx")
 MAX_ROWS = 5000
 MAX_COLUMNS = 200
 MAX_SHEETS = 30
+_COMMA_OUTSIDE_NUMBERS = re.compile(r"(?<!\d),|,(?!\d{3}\b)")
 _ENDS_A_SENTENCE = re.compile(r"[.?!…][\"'”’]?\s*$")
 
 
@@ -74,10 +75,12 @@ def text_rows(text: str, *, quoted: bool = False) -> list[Row]:
 def _rejoined(cells: list[str], delimiter: str, is_table: bool) -> list[str]:
     """Keep "Yes, please." as one sentence and "1,000" as one number, but split "pat, bat"."""
     whole = delimiter.join(cells)
+    if delimiter == "," and not any("," in cell for cell in cells):
+        cells = _COMMA_OUTSIDE_NUMBERS.split(whole)
     if delimiter == "\t" or len(cells) < 2:
         return cells
     is_words = all(re.fullmatch(r"[\w'’ -]*", cell) for cell in cells)
-    if not (is_table or is_words) or re.fullmatch(r"\W?\d{1,3}(,\d{3})+\D*", whole):
+    if not (is_table or is_words):
         return [whole]
     is_spaced = all(cell.startswith(" ") for cell in cells[1:])
     if not is_spaced or any(map(is_sentence, cells[:-1])) or cells[0].strip().isdecimal():
@@ -110,7 +113,7 @@ def _word_rows(path: Path) -> Iterator[Row]:
 
 
 def _sheets(path: Path) -> dict[str, list[Row]]:
-    """Return the visible sheets, from the one that was showing. A formula gives its stored value."""
+    """Return the visible sheets, the open one first. A formula gives its stored value."""
     from openpyxl import load_workbook
 
     from talkinghead.script.readers.word import office_file

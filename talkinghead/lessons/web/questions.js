@@ -23,7 +23,7 @@ function choiceQuestions(sound) {
       text,
       isRight: text === item.text,
       byShape: likeness(item.phones, phones),
-      sounds: soundPairs(item.phones, phones),
+      sounds: takenFor(item, phones),
     }));
     return { takes: [[item, talkers.next().value]], hint: item.hint, choices };
   });
@@ -40,7 +40,7 @@ function pairQuestions() {
     const second = shuffled(lesson.talkers.keys()).find((talker) => talker !== first) ?? first;
     const choices = ["Same", "Different"].map((text) => {
       const isRight = (text === "Same") === sameness[index];
-      const sounds = isRight || sameness[index] ? [] : soundPairs(item.phones, other.phones);
+      const sounds = isRight || sameness[index] ? [] : takenFor(item, other.phones);
       return { text, isRight, byShape: Number(isRight), sounds };
     });
     return { takes: shuffled([[item, first], [other, second]]), choices };

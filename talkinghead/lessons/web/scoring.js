@@ -1,6 +1,7 @@
 // Scores an answer by its words, and by the shapes that they make on the lips.
 
 const NEAR_MISS = 0.5; // The share of a word's shapes that makes a miss a near one.
+const RELATED = 0.75;
 
 const shapeOf = new Map(
   Object.entries(lesson.shapes).flatMap(([shape, { phones }]) => phones.map((p) => [p, shape])),
@@ -50,6 +51,12 @@ function soundPairs(said, answered) {
     .map(([phone, taken]) => [phone, taken ?? null]);
 }
 
+/** The same for a whole answer. One sentence taken for another says nothing about its sounds. */
+function takenFor(item, phones) {
+  const isUnrelated = item.words.length > 1 && likeness(item.phones, phones) < RELATED;
+  return soundPairs(item.phones, isUnrelated ? [] : phones);
+}
+
 /** A rough reading of a word that the dictionary lacks, by the usual sound of its letters. */
 function soundOut(word) {
   const spellings = Object.entries(lesson.phones)
@@ -66,14 +73,14 @@ function soundOut(word) {
 }
 
 const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/’/g, "'").replace(/\p{M}/gu, "");
-const bare = (text) => folded(text).replace(/^[^\w$£€]+|[^\w%]+$/g, "");
+const bare = (text) => folded(text).replace(/^["'“‘(]+|["'”).,;:?!…]+$/g, "");
 
 /** Typed text as words with phones. "7:30" or "$5" is read as the lesson's own talkers read it. */
 function readTyped(typed, item) {
   const own = new Map(item.words.map((word) => [folded(word.text).replace(/'/g, ""), word.phones]));
   return typed.split(/\s+/).flatMap((token) => {
-    const first = item.words.find((word) => bare(token) && bare(word.written) === bare(token));
-    if (first) return item.words.filter((word) => word.at === first.at);
+    const [, indices] = item.written.find(([text]) => bare(text) === bare(token) && token) ?? [];
+    if (indices) return indices.map((index) => item.words[index]);
     const pieces = folded(token).match(/[a-z]+(?:'[a-z]+)?|\d+/g) ?? [];
     return pieces
       .flatMap((piece) => (/\d/.test(piece) ? (lesson.numbers[piece] ?? [piece]) : [piece]))

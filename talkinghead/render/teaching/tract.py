@@ -14,9 +14,12 @@ from talkinghead.resources import lexicon_table
 Levels = Mapping[str, float]
 """One frame's channels. An absent one is zero."""
 
+BETWEEN_THE_TEETH = 0.5
 LIP_SQUEEZE_MM = 0.5
 EPIGLOTTIS_FOOT_MM = -58
 EPIGLOTTIS_HEIGHT_MM = 26
+EPIGLOTTIS_SHARE = 0.6
+"""Of the movement of the tongue's root."""
 _ROOT_POINT = 12
 _VELUM_INSET_MM = 0.3
 
@@ -64,7 +67,7 @@ def section(levels: Levels) -> Section:
         placed = pose.place(rows)
         if follows_root:
             height = np.clip((rows[:, 1] - EPIGLOTTIS_FOOT_MM) / EPIGLOTTIS_HEIGHT_MM, 0, 1)
-            placed[:, 0] += height * root_mm * 0.6
+            placed[:, 0] += height * root_mm * EPIGLOTTIS_SHARE
         outlines[name] = weights @ placed
     fan_from = pose.place(_rows([anatomy()["tongue"]["fan_from"]]))[0]
     return Section(outlines, tongue, fan_from, smooth(palate), soft, pose.lip_edges)
@@ -75,7 +78,8 @@ class _Pose:
 
     def __init__(self, levels: Levels) -> None:
         jaw, contact = anatomy()["jaw"], anatomy()["contact"]
-        opening = levels.get("open_jaw", 0.0)
+        tongue_out = min(levels.get("tongue_length", 0.0), BETWEEN_THE_TEETH)
+        opening = max(levels.get("open_jaw", 0.0), jaw["open_for_tongue"] * tongue_out)
         angle = np.radians(jaw["open_deg"] * opening)
         self._hinge = np.array(jaw["hinge"], float)
         self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
@@ -124,21 +128,26 @@ def _tongue_points(levels: Levels, pose: _Pose) -> Floats:
     points = pose.place(
         _rows([[*p, w] for p, w in zip(tongue["rest"], tongue["jaw"], strict=True)])
     )
-    for name, move in tongue["moves"].items():
-        level = levels.get(name.lstrip("-"), 0.0)
-        if name.startswith("-") or f"-{name}" in tongue["moves"]:
-            level = max(-level if name.startswith("-") else level, 0.0)
-        points += level * np.array(move)
-    drawn_back = max(-levels.get("tongue_length", 0.0), 0.0)
+    points += _moved(tongue["moves"], levels)
     for name, reach in tongue["reaches"].items():
         shape = np.array(reach["shape"])
-        aim = shape[:, :2] + drawn_back * np.array(reach.get("drawn_back", 0))
+        aim = shape[:, :2] + _moved(reach.get("moves", {}), levels)
         level = max(levels.get(name, 0.0) / reach.get("whole_at", 1.0), 0.0)
         if level > 1:  # Past the teeth, the tongue goes on out.
             aim[:, 0] += (level - 1) * reach["whole_at"] * np.array(tongue["moves"][name])[:, 0]
         way = 1 - (1 - min(level, 1.0)) ** reach.get("ease", 1.0)
         points += way * shape[:, 2:] * (aim - points)
     return points
+
+
+def _moved(moves: Mapping[str, list[list[float]]], levels: Levels) -> Floats | float:
+    """Sum some moves. A channel whose other direction has no move of its own runs both ways."""
+    total: Floats | float = 0.0
+    for name, move in moves.items():
+        level = -levels.get(name[1:], 0.0) if name.startswith("-") else levels.get(name, 0.0)
+        runs_both_ways = not name.startswith("-") and f"-{name}" not in anatomy()["tongue"]["moves"]
+        total = total + (level if runs_both_ways else max(level, 0.0)) * np.array(move)
+    return total
 
 
 def _under(tongue: Floats, roof: Floats) -> Floats:

@@ -1,0 +1,152 @@
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import docx
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from talkinghead import TalkingHeadError
+from talkinghead.lessons.model import Item
+from talkinghead.lessons.read import parse_list, read_lesson
+
+WORDS = ["pat", "café", "ice cream", "shoe", "mother", "fish"]
+LINES = "\n".join(WORDS)
+
+
+def texts(reading):
+    return [item.text for item in reading.lesson.items]
+
+
+def rows(form):
+    return "\n".join(form.format(word, number) for number, word in enumerate(WORDS, start=1))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", LINES),
+        ("a.TXT", f"Farm animals\n\n{LINES}\n\n"),
+        ("a.txt", "Week 3 word list\nMrs Jones:\n" + rows("{1}. {0}")),
+        ("a.txt", "\n" + rows(" • {0} \n")),
+        ("a.txt", "; ".join(WORDS)),
+        ("a.txt", ", ".join(WORDS)),
+        ("a.txt", f"# Food\n{LINES}\nPAT\n---\nThe end:"),
+        ("a.csv", f"Words\n{LINES}"),
+        ("a.csv", rows("{1},{0},")),
+        ("a.csv", "sep=;\nFor Tuesday;;\n;;\nNo.;Word;Notes\n" + rows("{1};{0};easy, I think\n;;")),
+        ("a.csv", "level,word\n" + rows('easy,"{0}"')),
+        ("a.tsv", rows("{0}\tnoun")),
+    ],
+)
+def test_lists_as_people_save_them_give_the_same_items(tmp_path, name, text, encoding):
+    (tmp_path / name).write_text(text, encoding=encoding, newline="\r\n")
+    assert texts(read_lesson(tmp_path / name)) == WORDS
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".csv"])
+def test_sentences_keep_their_commas_and_semicolons(tmp_path, suffix):
+    lines = [
+        "Yes, please.",
+        "It’s late; go home.",
+        "It costs $1,500.",
+        "Well, well, well!",
+        "1,000",
+    ]
+    (tmp_path / f"a{suffix}").write_text("\n".join(lines), encoding="utf-8")
+    assert texts(read_lesson(tmp_path / f"a{suffix}")) == lines
+
+
+def test_a_word_that_could_be_a_header_is_an_item_lower_down():
+    assert texts(parse_list("phone\ntext\nword\nlist")) == ["phone", "text", "word", "list"]
+
+
+def test_pairs_in_columns_are_all_taken():
+    assert texts(parse_list("pat, fat\nbean, wean")) == ["pat", "fat", "bean", "wean"]
+
+
+def test_word_documents_with_a_heading_a_list_and_a_table(tmp_path):
+    document = docx.Document()
+    document.add_heading("Animals")
+    for word in WORDS[:4]:
+        document.add_paragraph(word, style="List Number")
+    for row, word in zip(document.add_table(2, 1).rows, WORDS[4:], strict=True):
+        row.cells[0].text = word
+    document.save(tmp_path / "a.docx")
+    reading = read_lesson(tmp_path / "a.docx")
+    assert (reading.lesson.title, texts(reading)) == ("Animals", WORDS)
+
+
+def test_workbooks_with_a_cover_sheet_numbers_and_formulas(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported on Monday"])
+    sheet = book.create_sheet("List")
+    for row in (
+        ["Week 3"],
+        [],
+        ["Hint", "Word"],
+        ["pets", "fish"],
+        [],
+        ["sums", 15.0],
+        [None, "=1+1"],
+    ):
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    reading = read_lesson(tmp_path / "a.xlsx")
+    assert reading.lesson.items == (Item("fish", "pets"), Item("15", "sums"), Item("=1+1"))
+    assert "'List'" in reading.doubts[0]
+
+
+def test_the_command_says_what_it_took_and_skipped_and_an_option_settles_the_first_row(command):
+    Path("a.txt").write_text("Animals\ncat\n\ndog\ncat\n猫\nmouse\nhorse\n", encoding="utf-8")
+    outcome = command("lesson", "a.txt")
+    assert (
+        "5 items\n  Animals\n  cat\n  dog\n  mouse\n  horse\nskipped row 5, a repeat" in outcome.out
+    )
+    assert "--first-row skip" in outcome.err
+    assert "row 6, which is not English" in outcome.err
+    assert "4 items\n  cat" in command("lesson", "a.txt", "--first-row", "skip").out
+    Path("b.txt").write_text("word\nbird\n")
+    assert "1 item\n" in command("lesson", "b.txt").out
+    assert "2 items\n" in command("lesson", "b.txt", "--first-row", "item").out
+
+
+def test_the_manuals_lesson_file_is_read(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    (tmp_path / "a.toml").write_text(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1], "utf-8")
+    lesson = read_lesson(tmp_path / "a.toml").lesson
+    assert any(item.choices for item in lesson.items)
+    assert any(item.hint for item in lesson.items)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.txt", "\n\n", "no words"),
+        ("a.csv", "word,hint\n,pets", "no words"),
+        ("a.txt", "\n".join(map(str, range(300))), "row 201 is past the limit of 200"),
+        ("a.txt", "far too long " * 30, "1 to 200"),
+        ("a.xlsx", "pat", "not an Excel workbook"),
+        ("a.pdf", "pat", "save the list as"),
+        ("a.toml", 'items = ["pat"]\ntalker = "Maya"', "unknown field `talker`"),
+        ("a.toml", 'items = ["pat"]\nviews = ["cutaway"]', "a view of the face"),
+        ("a.toml", "items = [pat]", "line 1"),
+    ],
+)
+def test_bad_lists_are_refused_by_name(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(TalkingHeadError, match=f"(?s){name}: .*{message}"):
+        read_lesson(tmp_path / name)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["word", "Pat", "1.", " ", "\n", "\n", ",", ";", "\t", '"', ":", "# "])
+    )
+)
+def test_any_list_is_read_or_refused(pieces):
+    with suppress(TalkingHeadError):
+        assert all(text == text.strip() != "" for text in texts(parse_list("".join(pieces))))
