@@ -60,7 +60,9 @@ class Culler:
         )
         itself = np.arange(len(self._triangles))[:, None]
         across = _neighbours(surface.welded[self._edges])
-        fades_out = np.repeat([part.alpha == "blend" for part in parts], counts)[:, None]
+        self._blended = np.repeat([part.alpha == "blend" for part in parts], counts)
+        self._order = np.repeat(2 * np.arange(len(parts), dtype=np.int16), counts)
+        fades_out = self._blended[:, None]
         self._across = np.where(
             outlined[:, None] & ~(fades_out & (across == len(itself))), across, itself
         )
@@ -81,6 +83,10 @@ class Culler:
         front = ((b - a).conj() * (c - a)).imag < 0
         first, second, third = (codes.take(corner) for corner in self._corners)
         (drawn,) = np.nonzero((front | self._double_sided) & ((first & second & third) == 0))
+        # Of blended hair, the far side goes first.
+        drawn = drawn[
+            np.argsort(self._order.take(drawn) + (front & self._blended).take(drawn), kind="stable")
+        ]
         triangles = self._triangles.take(drawn, axis=0).ravel()
 
         facing = np.append(front.view(np.uint8), np.uint8(2))

@@ -3,6 +3,9 @@
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from talkinghead.arrays import Floats, Ints
@@ -12,7 +15,7 @@ from talkinghead.face.human.assets import asset, base_positions, carried, fitted
 from talkinghead.face.human.canvas import mix, sample
 from talkinghead.face.human.piece import Piece
 from talkinghead.face.human.skin import head_weight, in_bust
-from talkinghead.face.human.subdivision import smooth
+from talkinghead.face.human.subdivision import Smoothed, smooth
 from talkinghead.face.human.traits import Traits
 from talkinghead.face.model import Part
 from talkinghead.resources import lexicon_table
@@ -41,8 +44,7 @@ def clothes(cage: Floats, skin: Piece, traits: Traits) -> Piece:
     positions, normals = smoothed.surface(cloth)
     colour = traits.colour("clothes_colour")
     if garment.get("white_shirt"):
-        lightness = sample(asset(f"proxy/{name}/texture")[..., 0], *smoothed.uv.T) / 255
-        colour = mix(colour, linear_colour(SHIRT), smoothstep(0.45, 0.65, lightness))
+        colour = mix(colour, linear_colour(SHIRT), _shirt(name, smoothed))
     return Piece(
         _let_out(positions + normals, skin),
         normals,
@@ -51,6 +53,16 @@ def clothes(cage: Floats, skin: Piece, traits: Traits) -> Piece:
         head_weight=0.5 * smoothed.blend(carried(name, head_weight()[:, None])[:, 0]).clip(0, 1),
         welded=smoothed.source,
     )
+
+
+def _shirt(name: str, smoothed: Smoothed) -> Floats:
+    """Return which vertices are on the pale panels of a suit's texture, but for its blue tie."""
+    texture = asset(f"proxy/{name}/texture") / 255
+    sides = smoothed.triangles.ravel(), np.roll(smoothed.triangles, 1, axis=1).ravel()
+    _, panel = connected_components(coo_array((np.ones(len(sides[0])), sides)), directed=False)
+    pale = np.bincount(panel, sample(texture[..., 0], *smoothed.uv.T)) / np.bincount(panel) > 0.3
+    blueness = sample(gaussian_filter(texture[..., 2] - texture[..., 0], 1.5), *smoothed.uv.T)
+    return pale[panel] * smoothstep(0.05, 0.03, blueness)
 
 
 def _let_out(positions: Floats, skin: Piece) -> Floats:

@@ -83,7 +83,7 @@ def paint_skin(mesh: SkinMesh, traits: Traits, under_hair: Floats) -> tuple[Pixe
         albedo, np.minimum(0.55 * hair, 0.22 * tone @ LUMINANCE * hair / hair.max()), brows
     )
     scalp = _scalp(texels, traits, pores)
-    albedo = mix(albedo, 0.6 * hair * (1 + 0.2 * pores + 0.1 * mottle)[..., None], scalp)
+    albedo = mix(albedo, 0.8 * hair * np.exp(0.35 * pores)[..., None], scalp)
     # The body has no texture of its own, so the neck fades to the bare colour.
     albedo = mix(albedo, tone, smoothstep(628, 600, y + 0.3 * (z - 100).clip(-90, 60)))
 
@@ -93,7 +93,7 @@ def paint_skin(mesh: SkinMesh, traits: Traits, under_hair: Floats) -> tuple[Pixe
     gloss = (0.3 + 0.15 * oily) * (1 - brows) * (1 - scalp) * (1 - 0.6 * beard)
     gloss += lips * (0.8 - gloss)
     lines = texels.drawn(markings.creases(random))
-    relief = (1 - lips) * (0.5 * lines + 0.045 * pores) + lips * 0.055 * lip_lines
+    relief = (1 - lips) * (0.5 * lines + 0.018 * pores) + lips * 0.055 * lip_lines
     return to_pixels(albedo, 0.502 + relief), sample(ndimage.uniform_filter(gloss, 7), *mesh.uv.T)
 
 
@@ -178,5 +178,6 @@ def _scalp(texels: _Texels, traits: Traits, pores: Floats) -> Floats:
     above_mm = y - np.interp(np.degrees(np.arctan2(np.abs(x), z - 55)), *_HAIRLINE)
     grown = smoothstep(-6, 10, above_mm + 1.2 * pores) * (1 - texels.mask("ears"))
     if traits.choice("hair") == "cropped":
-        return 0.97 * grown
+        # Clipped shorter at the sides, where the scalp shows between the curls.
+        return grown * np.clip(np.interp(y, [725, 790], [0.7, 0.95]) + 0.13 * pores, 0, 1)
     return grown * texels.under_hair

@@ -11,6 +11,8 @@ from talkinghead.resources import lexicon_table
 
 # The ages, in years, at which MakeHuman's artists modelled each body.
 MODELLED_AGES = {"child": 10, "young": 25, "old": 90}
+UNRESTRAINED_ODDNESS = 1.25
+"""The root of the summed squares of the features, up to which each has its full effect."""
 ARMS_DOWN_DEG = 33
 SHOULDERS_IN_MM = 14
 EYES_AHEAD_OF_ORIGIN_MM = 60
@@ -66,13 +68,17 @@ def _body_shapes(traits: Traits) -> list[tuple[str, float]]:
 
 
 def _feature_shapes(traits: Traits) -> list[tuple[str, float]]:
-    shapes = []
-    for key, entry in lexicon_table("conformation").items():
-        if "more" in entry:
-            value = traits.number(key)
-            targets = entry["more" if value >= 0 else "less"]
-            shapes += [(name, abs(value) * gain) for name, gain in targets.items()]
-    return shapes
+    entries = {
+        key: entry for key, entry in lexicon_table("conformation").items() if "more" in entry
+    }
+    # Features overlap, so many extremes at once would add up to a monster.
+    oddness = np.linalg.norm([traits.number(key) for key in entries])
+    restraint = (UNRESTRAINED_ODDNESS / max(oddness, UNRESTRAINED_ODDNESS)) ** 0.75
+    return [
+        (name, float(restraint * abs(traits.number(key)) * gain))
+        for key, entry in entries.items()
+        for name, gain in entry["more" if traits.number(key) >= 0 else "less"].items()
+    ]
 
 
 def _lower_arms(cage: Floats) -> None:

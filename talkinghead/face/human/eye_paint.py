@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from talkinghead.arrays import Pixels
+from talkinghead.arrays import Floats, Pixels
 from talkinghead.face.colour import linear_colour, to_pixels
 from talkinghead.face.geometry import smoothstep
 from talkinghead.face.human.canvas import mix, noise, sample, strokes

@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
 from talkinghead.arrays import Floats, Ints, Pixels
 from talkinghead.face.geometry import smoothstep, unit
 from talkinghead.face.human.assets import asset, base_positions, fitted, proxy_uv
+from talkinghead.face.human.bob import SKULL_CENTRE, bob_mesh, bob_texture, follow_skull
 from talkinghead.face.human.canvas import sample
 from talkinghead.face.human.conformation import head_scale
 from talkinghead.face.human.hair_paint import MEAN_LEVEL, paint_hair
@@ -17,8 +17,6 @@ from talkinghead.face.human.traits import Traits
 from talkinghead.face.model import Part
 from talkinghead.resources import lexicon_table
 
-_SKULL_CENTRE = np.array([0, 755, 55])
-_SKULL_RADII_MM = (86, 98)
 _SOLID_ALPHA, _EMPTY_ALPHA = 0.9, 0.04
 
 
@@ -27,56 +25,47 @@ def hair(cage: Floats, traits: Traits) -> Piece | None:
     style = lexicon_table("wardrobe")["hair"][traits.choice("hair")]
     if "mesh" not in style:
         return None
-    name = style["mesh"]
-    base = fitted(name, base_positions())
-
-    smoothed = smooth(base, asset(f"proxy/{name}/quads"), proxy_uv(name), tolerance_mm=0.8)
-    scale = head_scale(cage)
-    styled = _restyled(base, style)
-    positions, normals = smoothed.surface(fitted(name, cage, scale) + scale * (styled - base))
-    base = styled
+    base, shaped, quads, quad_uv, original = _haircut(style, cage)
+    smoothed = smooth(base, quads, quad_uv, tolerance_mm=style.get("tolerance_mm", 0.8))
+    positions, normals = smoothed.surface(shaped)
     base, uv, triangles = smoothed.blend(base), smoothed.uv, smoothed.triangles
-    texture, flow_angle = paint_hair(asset(f"proxy/{name}/texture"), style)
+    texture, flow_angle = paint_hair(original, style)
 
     # Cards catch the light like flakes; shading them as one volume reads as hair.
-    outward = base - _SKULL_CENTRE
+    outward = base - SKULL_CENTRE
     outward[:, 1] = outward[:, 1].clip(-15)
     facing = np.sign((normals * outward).sum(axis=1, keepdims=True))
     normals = unit(0.5 * facing * normals + unit(outward))
+    roots = 1 - style.get("dark_roots", 0) * smoothstep(0.12, 0, uv[:, 1:])
     return Piece(
         positions,
         normals,
         _parts(triangles, uv, texture, np.linalg.norm(outward, axis=1)),
         uv=uv,
-        colour=traits.colour("hair_colour") / MEAN_LEVEL,
+        colour=roots * traits.colour("hair_colour") / MEAN_LEVEL,
         gloss=0.25 if style.get("curly") else 1.0,
         grain=_grain(positions, uv, triangles, flow_angle),
         head_weight=smoothstep(520, 670, base[:, 1]),
-        rigid=True,
+        # The inside of hanging hair shows through gaps too narrow for the bake to find.
+        rigid=not style.get("straight"),
         welded=smoothed.source,
     )
 
 
-def _restyled(base: Floats, style: dict[str, Any]) -> Floats:
-    """Lift a fringe that would hang over an eye, or cut long hair to a bob."""
-    x, y, z = (base - _SKULL_CENTRE).T
-    if "lift_mm" in style:
-        in_front = smoothstep(88, 35, np.degrees(np.arctan2(np.abs(x), z)))
-        y = y + style["lift_mm"] * in_front * np.interp(y, [-35, 80], [1, 0])
-    if "hem_y" in style:
-        hem = style["hem_y"] - _SKULL_CENTRE[1]
-        # Each lock is shortened in proportion, so that all end level.
-        around = np.digitize(np.arctan2(x, z), np.linspace(-np.pi, np.pi, 37))
-        ends = np.zeros(38)
-        np.minimum.at(ends, around, y)
-        longest = np.minimum(gaussian_filter1d(minimum_filter1d(ends, 3), 1)[around], hem)
-        y = np.where(y < 0, hem * np.tanh(1.2 * y / longest) / np.tanh(1.2), y)
-        # It hangs from the skull and turns under, instead of spreading over the shoulders.
-        spread = np.hypot(x / _SKULL_RADII_MM[0], z / _SKULL_RADII_MM[1])
-        hang = np.interp(y / hem, [0, 0.6, 0.85, 1], [1.06, 1.12, 1.08, 0.97])
-        gather = 1 + smoothstep(0, 0.45, y / hem) * 0.92 * (hang / spread - 1)
-        x, z = x * gather, z * gather
-    return np.c_[x, y, z] + _SKULL_CENTRE
+def _haircut(style: dict[str, Any], cage: Floats) -> tuple[Floats, Floats, Ints, Floats, Pixels]:
+    """Return its positions on the base mesh and on the cage, quads, their uv, and the texture."""
+    name = style["mesh"]
+    if name == "bob":
+        base, quads, quad_uv = bob_mesh()
+        return base, follow_skull(base, cage), quads, quad_uv, bob_texture()
+    base, scale = fitted(name, base_positions()), head_scale(cage)
+    x, y, z = (base - SKULL_CENTRE).T
+    fringe = smoothstep(88, 35, np.degrees(np.arctan2(np.abs(x), z))) * np.interp(
+        y, [-35, 80], [1, 0]
+    )
+    lift = np.outer(fringe, [0, style.get("lift_mm", 0), 0])
+    quads, texture = asset(f"proxy/{name}/quads"), asset(f"proxy/{name}/texture")
+    return base + lift, fitted(name, cage, scale) + scale * lift, quads, proxy_uv(name), texture
 
 
 def _parts(triangles: Ints, uv: Floats, texture: Pixels, radius_mm: Floats) -> list[Part]:

@@ -83,7 +83,7 @@ class Rig:
         contact.cover_gums(self.mouth, self.bite, positions)
         contact.lip_to_teeth(self.mouth, self.bite, positions, curves["lip_to_teeth"] * (1 - seal))
         # Rounded lips meet from the corners inward, which leaves a round hole and not a slit.
-        rounded = np.maximum(curves["mouth_beak"], 0.7 * curves["lip_to_teeth"])[:, None]
+        rounded = np.maximum(curves["mouth_beak"], curves["lip_to_teeth"])[:, None]
         corners = rounded * smoothstep(0.25, 0.85, contact.from_the_middle(self.mouth))
         contact.close(
             self.mouth,

@@ -37,7 +37,7 @@ LOWER_TEETH_MM = [
 ]
 OVERBITE_MM = 2.3
 OVERJET_MM = 2.6
-ENAMEL, ENAMEL_AT_GUM, GUM = "#ece1d2", "#dfcbb0", "#c4666a"
+ENAMEL, ENAMEL_AT_GUM, GUM = "#f0e3d3", "#dcc3a3", "#c4666a"
 # Around a tooth, from one side across its front: (along the arch, outward), both from -1 to 1.
 _SECTION = np.array(
     [(-1, 0.35), (-0.8, 0.82), (0, 1), (0.8, 0.82), (1, 0.35), (0.7, -1), (-0.7, -1)]
@@ -70,9 +70,7 @@ def dental_arch(*, upper: bool) -> Piece:
     normals = vertex_normals(positions, quads)
     # The cheeks shade the back teeth even in the widest smile.
     colour = colour * (1 - 0.5 * smoothstep(10, 40, flat[:, :1]))
-    return Piece(
-        positions, normals, [part], colour=np.r_[colour, colour], gloss=0.7, inside_mouth=1
-    )
+    return Piece(positions, normals, [part], colour=np.r_[colour, colour], gloss=1, inside_mouth=1)
 
 
 def _tooth(
@@ -82,14 +80,14 @@ def _tooth(
     up, wide, thick = _LEVELS.T[..., None]
     depth_mm = thickness_mm + thick * max(_ROOT_THICKNESS_MM - thickness_mm, 0)
     along = end_mm - width_mm / 2 + _SECTION[:, 0] * wide * width_mm / 2
-    bulge_mm = np.minimum(1 - _SECTION[:, 1], 0.65) * 1.5
+    bulge_mm = np.minimum(1 - _SECTION[:, 1], 0.65) * 1.15
     outward = np.where(_SECTION[:, 1] > 0, -bulge_mm, -0.8 - depth_mm) - 0.6 * up**2
     outward[0] = outward[1].mean()
     points = np.stack(np.broadcast_arrays(along, rise_mm + up * height_mm, outward), axis=-1)
     colour = linear_colour(ENAMEL) + (up**2)[..., None] * (
         linear_colour(ENAMEL_AT_GUM) - linear_colour(ENAMEL)
     )
-    between_teeth = 1 - 0.3 * smoothstep(0.8, 1, np.abs(_SECTION[:, :1]))
+    between_teeth = 1 - 0.12 * smoothstep(0.8, 1, np.abs(_SECTION[:, :1]))
     quads = grid_quads(len(_LEVELS), len(_SECTION), closed=True)
     return points.reshape(-1, 3), quads, (colour * between_teeth).reshape(-1, 3)
 

@@ -18,7 +18,7 @@ _SECTIONS_MM = np.array([
     (-45, 2.0, 19.5, 26), (-54, -0.5, 19.5, 25), (-63, -6, 18, 22), (-70, -18, 14, 12),
 ])  # fmt: skip
 _AROUND = 14
-TOP, UNDERSIDE = "#e07f83", "#b85a68"
+TOP, UNDERSIDE = "#d27c7c", "#b85a68"
 
 
 def tongue() -> tuple[Piece, dict[str, Floats]]:
@@ -26,7 +26,7 @@ def tongue() -> tuple[Piece, dict[str, Floats]]:
     z, top, half_width, thickness = _SECTIONS_MM.T[..., None]
     angle = np.linspace(0, 2 * np.pi, _AROUND, endpoint=False)
     across, height = np.sin(angle), np.cos(angle)
-    groove_mm = 0.07 * half_width * (angle == 0)
+    groove_mm = 0.04 * half_width * (angle == 0)
     y = top - thickness / 2 * (1 - np.sign(height) * np.abs(height) ** 0.75) - groove_mm
     positions = np.stack(np.broadcast_arrays(half_width * across, y, z), axis=-1).reshape(-1, 3)
     quads = grid_quads(len(_SECTIONS_MM), _AROUND, closed=True)

@@ -25,11 +25,11 @@ float cubic(vec4 terms, float x) {
 float light_in_mouth(vec3 p) {
     vec4 extent = opening[0];
     float across = clamp((p.x - extent.x) * extent.y, -1.0, 1.0);
-    float depth = max(mix(extent.z, extent.w, across * across) - p.z, 0.0) * 0.62 + 0.9;
+    float depth = max(mix(extent.z, extent.w, across * across) - p.z, 0.0) * 0.74 + 1.2;
     float inward = across * 0.8;
-    vec4 rims = vec4(cubic(opening[1], inward) - p.y, cubic(opening[2], inward) - p.y,
-                     extent.x + 0.85 / extent.y - p.x, extent.x - 0.85 / extent.y - p.x);
+    vec4 rims = vec4(cubic(opening[1], inward) - 0.5 - p.y, cubic(opening[2], inward) - p.y,
+                     extent.x + 0.78 / extent.y - p.x, extent.x - 0.78 / extent.y - p.x);
     vec4 sines = rims * inversesqrt(rims * rims + depth * depth);
     float window = max(sines.x - sines.y, 0.0) * (sines.z - sines.w) * 0.25;
-    return 1.3 * window / (window + 0.33);
+    return 0.012 + 1.5 * window / (window + 0.42);
 }
