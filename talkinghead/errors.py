@@ -1,4 +1,4 @@
-"""The errors that reach the user: each names its cause, its place and, if there is one, a remedy."""
+"""The errors that reach the user: each names its cause, its place and any remedy."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -18,6 +18,7 @@ if [ "$(uname)" = Linux ]; then
 fi
 if [ "${1:-}" = test ]; then
     has git || need git
+    [ "$(uname)" != Linux ] || has_library libatomic.so.1 || need libatomic1  # For Playwright.
     has chromium || has chromium-browser || has google-chrome || need chromium
 fi
 [ -n "$missing" ] || exit 0

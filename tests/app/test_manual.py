@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from talkinghead import Options, parse
+from talkinghead.animation.perform import rehearse
 from talkinghead.export.tracks_reader import read_tracks
 
 ROOT = Path(__file__).parents[2]
@@ -20,6 +22,12 @@ def test_the_api_examples_run(tmp_path, monkeypatch):
     assert {"hello.mp4", "scene.srt", "blush.png", "anger.png"} <= {
         p.name for p in Path().iterdir()
     }
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_script_in_the_manual_can_be_performed(page):
+    for script in fenced(page, "talk"):
+        assert rehearse(parse(script, folder=ROOT / "examples"), Options()) >= 0
 
 
 def test_the_example_of_stored_tracks_opens(tmp_path):
