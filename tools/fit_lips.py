@@ -24,8 +24,8 @@ from talkinghead.resources import data_folder
 from tools.fit_lips_data import Clip, Rehearsal, read_clips
 from tools.fit_lips_parameters import PARAMETERS
 
-PENALTY = 0.04
-"""For the square of each pull. It is that of losing 0.02 of one clip's correlation."""
+PENALTY = 0.03
+"""For the square of each pull. It is that of losing 0.015 of one clip's correlation."""
 DAMPING = 0.05
 ROUNDS = 4
 FOLD_ROUNDS = 2

@@ -72,7 +72,7 @@ def test_lips_narrow_during_the_s_of_stew_but_not_of_steep(spoken):
 
 
 @pytest.mark.parametrize(
-    "written", ["P AA1 P", "S AA1:0.07 T", "W AA1:0.08 CH", "M:0.06 AA1:0.06 M"]
+    "written", ["P AA1 P", "S AA1:0.07 T", "W AA1:0.08 CH", "M:0.06 AA1:0.045 M"]
 )
 @pytest.mark.parametrize("fps", [24, 30, 60])
 def test_a_stressed_ah_opens_ten_millimetres(spoken, written, fps):
@@ -100,6 +100,13 @@ def test_a_held_vowel_keeps_its_shape_to_its_edges(spoken):
     said = spoken("M AA1:3 M")
     held = said.aperture_mm[(said.times_s > 1.3) & (said.times_s < 3.9)]
     assert held.min() > 0.9 * held.max()
+
+
+def test_a_drawn_out_phone_reaches_its_held_posture(spoken):
+    postures = {"puckered": {"mouth_beak": 0.9, "open_jaw": 0.2}}
+    said = spoken("D UW1:0.8 D", postures=postures)
+    for channel, level in postures["puckered"].items():
+        assert said.at(said.channels[channel], 1.5) == pytest.approx(level, abs=0.01)
 
 
 def test_lips_part_before_speech_and_in_short_pauses_but_rest_in_long_ones(spoken):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from talkinghead.animation.mouth.contacts import LIP_CONTACTS, lip_contacts, place_tongue
+from talkinghead.animation.mouth.contacts import LIP_CONTACTS, lip_contacts, open_wide, place_tongue
 from talkinghead.animation.mouth.dominance import dominances
 from talkinghead.animation.mouth.effort import efforts
 from talkinghead.animation.mouth.hedging import hedged, suspected_contacts
@@ -70,7 +70,9 @@ def articulate(
     contacts = lip_contacts(phones, times_s, fps, table)
     if utterance.doubt:
         contacts = suspected_contacts(contacts, utterance.doubt, own_times_s, table)
-    curves |= contacts | _visemes(segments, contacts, activity, own_times_s, table)
+    jaw = postures["wide_open"].get("open_jaw", 0.0) * articulation
+    curves |= open_wide(curves | contacts, phones, jaw, times_s, fps, table)
+    curves |= _visemes(segments, curves, activity, own_times_s, table)
     channels = {name: np.clip(curve, *channel_range(name)) for name, curve in curves.items()}
     spans_s = np.array([(phone.start_s, phone.end_s) for phone in phones])
     sounding = envelope(times_s, spans_s, rise_s=SETTLE_FADE_S, fall_s=SETTLE_FADE_S)

@@ -1,4 +1,4 @@
-"""Contacts of lips, teeth and tongue, each complete on a frame that is shown."""
+"""Contacts of lips, teeth and tongue, and a wide "ah", each complete on a frame that is shown."""
 
 from collections.abc import Mapping, Sequence
 
@@ -67,6 +67,27 @@ def place_tongue(
         targets = np.array([aim.get(channel, 0.0) for aim in aims])
         placed[channel] = (curve + np.bincount(frames, odds * targets[spans], len(curve))) / total
     return placed
+
+
+def open_wide(
+    curves: Mapping[str, Floats],
+    phones: Sequence[Phone],
+    jaw: float,
+    times_s: Floats,
+    fps: float,
+    table: Table,
+) -> dict[str, Floats]:
+    """Return the jaw and the lips' contacts, with room made for each stressed "ah" to be seen.
+
+    `jaw` is that of the held posture.
+    """
+    rule = table["contacts"]["wide_open"]
+    _, spans_s = _held([phone for phone in phones if phone.symbol.endswith("1")], rule)
+    wide = _ease(times_s, _moved_onto(spans_s, _nearest_frames(spans_s, fps) / fps), rule)
+    opened = {"open_jaw": np.maximum(curves.get("open_jaw", 0), wide * jaw * rule["least_share"])}
+    for name in LIP_CONTACTS:
+        opened[name] = np.where(curves[name] < 1, curves[name] * (1 - wide), 1)
+    return opened
 
 
 def _held(phones: Sequence[Phone], rule: Table) -> tuple[list[Phone], Floats]:

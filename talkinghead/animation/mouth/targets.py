@@ -39,13 +39,21 @@ class Targets:
             rows = [names.index(segment.tongue or segment.posture) for segment in segments]
             return np.array(by_posture)[rows] * [[segment.role != "pause"] for segment in segments]
         held = np.array(by_posture)[[names.index(segment.posture) for segment in segments]]
-        groups = [self.table["groups"][segment.group] for segment in segments]
         strength = effort[:, None] * self.articulation
         if articulator != "rounding":
-            return held * [[group["opening"]] for group in groups] * strength
-        glide = self.table["effort"]["glide_shaping"]
-        shaped = held * [[group["shaping"]] for group in groups]
+            return held * self._running(segments, "opening", held=1) * strength
         signs = [NARROWING.get(channel, 0) for channel in channels]
-        narrowed = np.maximum(np.outer([group["narrowing"] for group in groups], signs), 0)
+        narrowed = np.maximum(self._running(segments, "narrowing", held=0) * signs, 0)
+        shaped = held * self._running(segments, "shaping", held=1) + narrowed
+        glide = self.table["effort"]["glide_shaping"]
         reached = [[glide if segment.role == "glide" else 1.0] for segment in segments]
-        return (shaped + narrowed) * reached * np.sqrt(strength)
+        return shaped * reached * np.sqrt(strength)
+
+    def _running(self, segments: Sequence[Segment], key: str, *, held: float) -> Floats:
+        """Return each group's value, (segments, 1), turning to `held` as a phone is drawn out."""
+        running = np.array([self.table["groups"][segment.group][key] for segment in segments])
+        lengths_ms = [
+            1000 * (each.end_s - each.start_s) * (each.role != "pause") for each in segments
+        ]
+        care = np.interp(lengths_ms, self.table["timing"]["drawn_out_ms"], (0, 1))
+        return (running + care * (held - running))[:, None]
