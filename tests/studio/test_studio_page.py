@@ -221,7 +221,7 @@ def test_a_teacher_makes_a_lesson(open_script, studio):
     assert (studio.folder / "lessons/week-1/week-1.html").stat().st_size > 20_000
 
 
-def test_a_dropped_recording_is_lip_synced(open_script, tmp_path):
+def test_a_dropped_recording_is_lip_synced(open_script, studio, tmp_path):
     talkinghead.say("Pop the map.", tmp_path / "take.wav")
     drop = """bytes => {
         const dataTransfer = new DataTransfer();
@@ -233,7 +233,8 @@ def test_a_dropped_recording_is_lip_synced(open_script, tmp_path):
         with page.page.expect_response(re.compile("/api/lanes")) as lanes:
             page.page.evaluate(drop, list((tmp_path / "take.wav").read_bytes()))
         assert page.text == "[cast Maya]\nMaya (audio recordings/My-take.wav): "
-        assert lanes.value.json()["curves"]["Maya"]["lip_seal"]
+    curves = studio.ask("lanes", **lanes.value.request.post_data_json)["curves"]["Maya"]
+    assert max(curves["lip_seal"]) > 0.5 and max(curves["open_jaw"]) > 0.1
 
 
 def test_script_text_stays_text(open_script):

@@ -95,7 +95,7 @@ def test_uploads_are_limited_and_checked(studio):
     assert studio.send("api/check", b"", too_long).status == 413
     assert "give a recording" in studio.send("upload?name=run.sh", b"ls").text
     assert "not a sound file" in studio.send("upload?name=fake.wav", b"some words").text
-    assert not list(studio.folder.glob("recordings/*[gke].wav"))
+    assert not {"big.wav", "fake.wav", "run.sh"} & {path.name for path in studio.folder.rglob("*")}
 
     with wave.open(sound := io.BytesIO(), "wb") as file:
         file.setparams((1, 2, 16000, 0, "NONE", ""))

@@ -15,6 +15,7 @@ from talkinghead.script.grammar import parse
 from talkinghead.script.labels import actor_key
 from talkinghead.script.source import Position
 from talkinghead.studio.changes import (
+    LINE_CHARACTERS,
     Change,
     added_after,
     added_before,
@@ -30,6 +31,8 @@ from talkinghead.studio.skeleton import Skeleton
 
 Index = Annotated[int, msgspec.Meta(ge=0)]
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=MAX_DURATION_S)]
+
+_UNDER_TIME = "\n" + " " * len("  0.5 s ")
 
 
 @dataclass(frozen=True)
@@ -174,4 +177,7 @@ def _seconds(time_s: float) -> str:
 
 
 def _poses(pose: Sliders) -> str:
-    return " ".join(pose_forms(pose)) or AT_REST
+    """Return a key's forms: on one line if they fit beside its time, or else on one each."""
+    forms = pose_forms(pose) or [AT_REST]
+    fits = len(_UNDER_TIME) + len(" ".join(forms)) <= LINE_CHARACTERS
+    return (" " if fits else _UNDER_TIME).join(forms)

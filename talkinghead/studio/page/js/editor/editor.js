@@ -51,8 +51,9 @@ export const editor = {
     if (!list.length) return this.cursor;
     const changes = ChangeSet.of(list, this.text.length);
     const end = changes.mapPos(list.at(-1).to, 1);
-    const effects = EditorView.scrollIntoView(end, { yMargin: 60 });
-    this.view.dispatch({ changes, effects, userEvent: EDIT, annotations: commands.isolateHistory.of("full") });
+    this.view.dispatch({ changes, userEvent: EDIT, annotations: commands.isolateHistory.of("full") });
+    // Only after a frame are the new lines' heights known.
+    requestAnimationFrame(() => this.view.dispatch({ effects: EditorView.scrollIntoView(end, { yMargin: 60 }) }));
     return end;
   },
 
@@ -86,7 +87,7 @@ function extensions() {
     views.highlightActiveLineGutter(),
     views.highlightSpecialChars(),
     views.placeholder("Maya (joy): Write what I should say."),
-    autocompletion({ override: [complete], icons: false }),
+    autocompletion({ override: [complete], icons: false, activateOnCompletion: (chosen) => "apply" in chosen }),
     highlighting,
     written,
     EditorView.lineWrapping,

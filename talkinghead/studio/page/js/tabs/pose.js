@@ -71,7 +71,7 @@ export function poseTab() {
   );
   $("#shadings").append(...shadings);
   $("#muscles").onchange = ({ target }) => look({ muscles: target.checked });
-  fill($("#framing"), Object.keys(names.builtIn.shots).filter((shot) => shot !== "group").map((shot) => [shot, titled(shot)]));
+  fill($("#framing"), Object.keys(names.builtIn.shots).filter((shot) => shot !== "group").map((shot) => [shot, `${titled(shot)} view`]));
   $("#framing").onchange = () => look({});
   $("#pose-actor").onchange = ({ target }) => {
     names.chosenActor = target.value;
