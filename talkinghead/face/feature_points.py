@@ -1,6 +1,6 @@
 """MPEG-4's feature points and units, found on any face from its shape and its motion."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,16 +29,17 @@ class FeaturePoints:
     units_mm: dict[str, float]
 
 
-def held(face: Face, poses: list[Mapping[str, float]]) -> Iterator[Floats]:
-    """Yield the (vertices, 3) positions of each pose."""
+def held(face: Face, poses: Sequence[Mapping[str, float]]) -> Iterator[Floats]:
+    """Yield the (vertices, 8) of each pose."""
     names = {name for pose in poses for name in pose}
     channels = {name: np.array([pose.get(name, 0.0) for pose in poses]) for name in names}
-    return (pose.vertices[:, :3] for pose in face.poses(channels, range(len(poses))))
+    return (pose.vertices for pose in face.poses(channels, range(len(poses))))
 
 
 def find_feature_points(face: Face) -> FeaturePoints:
     lids = [f"close_{lid}_eyelids.{side}" for lid in ("upper", "lower") for side in SIDES]
-    rest, opened, *closed = held(face, [{}, {"open_jaw": 0.55}, *({name: 1.0} for name in lids)])
+    poses = held(face, [{}, {"open_jaw": 0.55}, *({name: 1.0} for name in lids)])
+    rest, opened, *closed = (vertices[:, :3] for vertices in poses)
     parts = [p for p in face.surface.parts if p.alpha != "blend" and p.material != "hair"]
     triangles = np.concatenate([part.triangles for part in parts or face.surface.parts])
     skin, mouth = np.unique(triangles), face.landmarks.mouth_mm

@@ -17,13 +17,13 @@ from talkinghead.resources import lexicon_table
 TIMECODE_RATE = 60
 _TIMECODE_RATES = (24, 25, 30, 50, 60, 120)
 _TIMECODE = re.compile(r"(\d{1,3}):(\d\d?):(\d\d?)[:;](\d{1,3}(?:[.,]\d*)?)")
-_HEADER = re.compile(r"""^\W*?timecode["' ]*([,;\t])""", re.IGNORECASE | re.MULTILINE)
+_HEADER = re.compile(r"""(?:^|([,;\t]))\W*?time[ _]?code["' ]*(?:([,;\t])|$)""", re.I | re.M)
 _DAY_S = 86400
 
 ANGLES: dict[str, tuple[str, int] | None] = {
     "headYaw": ("turn_head", -1),
-    "headPitch": ("nod_head", 1),
-    "headRoll": ("roll_head", 1),
+    "headPitch": ("nod_head", -1),
+    "headRoll": ("roll_head", -1),
     "leftEyeYaw": ("move_horizontal_eye.left", -1),
     "leftEyePitch": ("move_vertical_eye.left", -1),
     "leftEyeRoll": None,
@@ -31,7 +31,10 @@ ANGLES: dict[str, tuple[str, int] | None] = {
     "rightEyePitch": ("move_vertical_eye.right", -1),
     "rightEyeRoll": None,
 }
-"""Each column's channel and sign. They are radians, positive to the actor's right and down."""
+"""Each column's channel and sign. They are radians, positive to the actor's right.
+
+A positive pitch lowers the eyes, as in recorded takes, but raises the head, as importers have it.
+"""
 
 
 def columns() -> list[str]:
@@ -118,21 +121,22 @@ def _table(path: Path, text: str) -> tuple[Floats, dict[str, Floats]]:
     start = _HEADER.search(text)
     assert start
     lines_before = text.count("\n", 0, start.end())
-    table = csv.reader(text.split("\n")[lines_before:], delimiter=start[1], skipinitialspace=True)
-    titles = [title.strip().lower() for title in next(table)]
+    lines = text.replace("\N{MINUS SIGN}", "-").split("\n")[lines_before:]
+    table = csv.reader(lines, delimiter=start[2] or start[1] or ",", skipinitialspace=True)
+    titles = [re.sub(r"[\W_]", "", title).lower() for title in next(table)]
     places = {name: titles.index(name.lower()) for name in columns() if name.lower() in titles}
-    if not places:
+    if not places or "timecode" not in titles:
         raise TalkingHeadError(f"{path}: it has none of Live Link Face's columns, such as JawOpen")
     stamps, numbers = array("d"), array("d")
     for row in table:
         # The app writes a timecode and no values while it cannot see the face.
-        if not "".join(row[min(places.values()) :]).strip():
+        if not any(row[place].strip() for place in places.values() if place < len(row)):
             continue
         line = lines_before + table.line_num
-        stamps.extend([line, *_timecode(row[0], f"{path}:{line}")])
         if len(row) < len(titles) - titles.count("") or "".join(row[len(titles) :]).strip():
             raise TalkingHeadError(f"{path}:{line}: {len(row)} values under {len(titles)} titles")
         try:
+            stamps.extend([line, *_timecode(row[titles.index("timecode")], f"{path}:{line}")])
             numbers.extend([float(row[place].replace(",", ".")) for place in places.values()])
         except (ValueError, IndexError) as error:
             raise TalkingHeadError(f"{path}:{line}: a value is not a number: {error}") from error

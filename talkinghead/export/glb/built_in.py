@@ -14,6 +14,7 @@ from talkinghead.face.avatar.container import Json
 from talkinghead.face.avatar.matching import arkit_units, units_as_actions
 from talkinghead.face.avatar.retarget import arkit_retarget
 from talkinghead.face.avatar.rig import Eye
+from talkinghead.face.feature_points import held
 from talkinghead.face.geometry import unit
 from talkinghead.face.human.face import HumanFace
 from talkinghead.face.model import Part
@@ -25,9 +26,10 @@ _PARENTS = {
     "leftShoulder": "spine", "rightShoulder": "spine",
 }  # fmt: skip
 _ROUGHNESS = {"skin": 0.58, "eye": 0.12, "mouth": 0.4, "hair": 0.62}
+_AJAR = 0.25
 _STILL_MM = 0.01
 _DARKEST_HOLLOW = 0.5
-_MOUTH_LIGHT_REACH_MM = 30
+_MOUTH_LIGHT_REACH_MM = 42
 """Viewers cast no shadows in a mouth, so it is painted darker with depth."""
 
 
@@ -70,23 +72,28 @@ def add_built_in(builder: Builder, name: str, face: HumanFace, place: Place) -> 
 
 def _shapes(face: HumanFace) -> tuple[Floats, Floats]:
     """Return the (vertices, 8) at rest, and the (52, vertices, 8) changes that the units make."""
-    units = arkit_units()
-    channels: dict[str, Floats] = {}
-    for frame, name in enumerate(units, 1):
-        # The rig turns eyeballs and tongue by their own channels, not by units.
-        by_action = name.startswith(("eyeLook", "tongue"))
-        for channel, level in units_as_actions()[name] if by_action else [(f"unit.{name}", 1.0)]:
-            channels.setdefault(channel, np.zeros(len(units) + 1))[frame] = level
-    # ARKit's mouthClose is what shuts the lips over a wide open jaw.
-    close, jaw = units.index("mouthClose"), units.index("jawOpen")
-    channels["unit.jawOpen"][close + 1] = 1
-    rest, *posed = (pose.vertices for pose in face.poses(channels, range(len(units) + 1)))
-    targets = np.array(posed) - rest
-    targets[close] -= targets[jaw]
+    recipes = [_recipe(name) for name in arkit_units()]
+    poses = [pose for base, change, _ in recipes for pose in (base, base | change)]
+    vertices = held(face, [{}, *poses])
+    rest = next(vertices)
+    targets = np.array([(-next(vertices) + next(vertices)) * gain for *_, gain in recipes])
     targets[np.abs(targets[..., :3]).max(axis=2) < _STILL_MM] = 0
     for eye in face.rig.eyes.values():
         rest[eye.ball] = face.figure.rest[eye.ball]
     return rest, targets
+
+
+def _recipe(name: str) -> tuple[dict[str, float], dict[str, float], float]:
+    """Return a pose, a change to it, and the gain that makes a unit's shape of the difference."""
+    if name == "mouthClose":
+        return {"unit.jawOpen": 1.0}, {"unit.mouthClose": 1.0}, 1.0
+    if name == "tongueOut":
+        # The tongue leaves the mouth along an arc, whose way to the teeth matters most.
+        return {"open_jaw": _AJAR}, {"tongue_length": 0.5}, 2.0
+    if name.startswith("eyeLook"):
+        return {}, dict(units_as_actions()[name]), 1.0
+    # The rig holds back lips that would cross, so their shapes are taken with the jaw ajar.
+    return {"open_jaw": _AJAR * name.startswith("mouth")}, {f"unit.{name}": 1.0}, 1.0
 
 
 def _add_skeleton(
@@ -140,6 +147,8 @@ def _colours(face: HumanFace) -> Floats:
     for part in surface.parts:
         if part.material in ("mouth", "eye"):
             light[part.triangles] = in_mouth[part.triangles] if part.material == "mouth" else 0.9
+    tongue = face.rig.tongue
+    light[tongue] = light[tongue] / light[tongue].max()
     return (surface.colour * light[:, None]).clip(0, 1)
 
 

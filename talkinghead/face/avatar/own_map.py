@@ -40,7 +40,7 @@ def read_map(path: Path | None) -> dict[str, dict[str, Any]]:
     except tomllib.TOMLDecodeError as error:
         raise TalkingHeadError(f'{path}: {error}; a line reads open_jaw = "Its name"') from error
     written, known = {key.lower(): value for key, value in written.items()}, known_keys()
-    if written.pop("version", VERSION) != VERSION:
+    if str(written.pop("version", VERSION)) != str(VERSION):
         raise TalkingHeadError(f"{path}: this release reads maps of version {VERSION}; update it")
     sections: dict[str, dict[str, Any]] = {}
     for section, entries in written.items():

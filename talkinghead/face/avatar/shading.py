@@ -44,7 +44,7 @@ def surface_of(mesh: Mesh, welded: Ints, opening: Floats, mouth: Floats) -> Surf
     # Light bounces about inside a mouth, so that teeth are shaded by their depth alone.
     near_mouth = np.linalg.norm((positions - mouth) / MOUTH_RADII_MM, axis=1) < 1
     inside = near_mouth & (finish[:, 0] < ENCLOSED) & (positions[:, 2] < mouth[2] - 3)
-    finish[inside, 0] = (finish[inside, 0] / ENCLOSED) ** 0.6 * 0.75
+    finish[inside, 0] = (finish[inside, 0] / ENCLOSED) ** 0.5 * 0.8
     occlusion.visible[:, inside] = 255 * finish[inside, 0]
     return replace(surface, parts=_exposed(surface.parts, mesh, mouth), occlusion=occlusion)
 
