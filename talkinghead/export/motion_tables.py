@@ -8,7 +8,7 @@ import numpy as np
 
 from talkinghead.export.job import Job
 from talkinghead.face.avatar.retarget import arkit_retarget, oculus_weights
-from talkinghead.face.fap_meter import fap_meter
+from talkinghead.face.fap_meter import FapMeter
 from talkinghead.face.load import load_face
 from talkinghead.face.motion import Curves, batches
 from talkinghead.interchange import fap, live_link
@@ -28,7 +28,7 @@ def write_arkit(job: Job, path: Path) -> None:
 
 def write_fap(job: Job, path: Path) -> None:
     name, tracks = _actor(job), job.tracks
-    meter = fap_meter(load_face(tracks.actors[name].face))
+    meter = FapMeter(load_face(tracks.actors[name].face))
 
     def lines(curves: Curves, first: int) -> Iterable[str]:
         values = meter.measure(curves.channels, curves.frame_count)

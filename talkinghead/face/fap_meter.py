@@ -1,8 +1,6 @@
 """Between channels and MPEG-4's parameters, by measuring a face in its own units."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -104,13 +102,10 @@ class FapMeter:
         return 1 - (1 - channels.get("lip_seal", 0.0)) * (1 - more)
 
 
-fap_meter: Callable[[Face], FapMeter] = lru_cache(maxsize=4)(FapMeter)
-
-
 def with_faps_shown(tracks: Tracks) -> Tracks:
     """Have each actor's own face act out the FAPs that were captured for it."""
     actors = {
-        name: replace(actor, channels=fap_meter(load_face(actor.face)).shown(actor.channels))
+        name: replace(actor, channels=FapMeter(load_face(actor.face)).shown(actor.channels))
         for name, actor in tracks.actors.items()
         if any(channel.startswith("fap.") for channel in actor.channels)
     }

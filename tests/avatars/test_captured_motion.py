@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import talkinghead
-from talkinghead.face.fap_meter import fap_meter
+from talkinghead.face.fap_meter import FapMeter
 from talkinghead.face.load import load_face
 from talkinghead.interchange import live_link
 from talkinghead.interchange.captures import read_capture
@@ -85,7 +85,7 @@ def test_fap_is_the_same_when_written_again(face, perform, tmp_path):
 
 def test_faps_are_in_the_faces_own_units_and_play_on_another(perform, tmp_path):
     spoken = perform('[say "Papa bought a van."]', "out.fap")
-    meter, values = fap_meter(load_face(spoken.actors["Ana"].face)), read_fap(tmp_path / "out.fap")
+    meter, values = FapMeter(load_face(spoken.actors["Ana"].face)), read_fap(tmp_path / "out.fap")
     gap_mm = -(values[:, 4] + values[:, 5]) * meter.units_mm["MNS"] / 1024
     assert gap_mm == pytest.approx(lips_mm(spoken), abs=2)
     replayed = lips_mm(perform('[capture "out.fap"]', cast="face=Theo"))

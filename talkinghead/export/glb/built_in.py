@@ -89,7 +89,7 @@ def _recipe(name: str) -> tuple[dict[str, float], dict[str, float], float]:
         return {"unit.jawOpen": 1.0}, {"unit.mouthClose": 1.0}, 1.0
     if name == "tongueOut":
         # The tongue leaves the mouth along an arc, whose way to the teeth matters most.
-        return {"open_jaw": _AJAR}, {"tongue_length": 0.5}, 2.0
+        return {"open_jaw": 0.3}, {"tongue_length": 0.7}, 1 / 0.7
     if name.startswith("eyeLook"):
         return {}, dict(units_as_actions()[name]), 1.0
     # The rig holds back lips that would cross, so their shapes are taken with the jaw ajar.

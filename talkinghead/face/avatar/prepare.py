@@ -92,7 +92,7 @@ def _with_teeth_on_the_jaw(mesh: Mesh) -> Mesh:
     chin = skin[np.argmax(mesh.positions[skin, 2] - mesh.positions[skin, 1])]
     morphs = dict(mesh.morphs)
     for slot, (moved, changes) in mesh.morphs.items():
-        for change in changes[moved == chin] * np.float32([1, 1, 1, 0, 0, 0]):
+        for change in changes[moved == chin] * np.array([1, 1, 1, 0, 0, 0], np.float32):
             along = np.tile(change, (len(teeth), 1))
             morphs[slot] = np.r_[moved, teeth], np.r_[changes, along]
     return replace(mesh, morphs=morphs)

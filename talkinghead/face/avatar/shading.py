@@ -16,7 +16,8 @@ from talkinghead.face.model import Occlusion, Part, Surface
 COARSE_EDGE_MM = (25, 60)
 """Shadows are stored at vertices, so they fade out where a mesh is too coarse to draw them."""
 MOUTH_RADII_MM = (42, 30, 75)
-ENCLOSED = 0.35
+LIGHT_REACH_MM = 30
+ENCLOSED = 0.45
 """The share of the sky that is seen from just behind the lips."""
 CHEEK_FROM_MOUTH_MM, CHEEK_RADIUS_MM = (35, 30, -15), 22
 LIGHT_SKIN, MOST_EXPOSURE = 0.25, 1.7
@@ -44,7 +45,7 @@ def surface_of(mesh: Mesh, welded: Ints, opening: Floats, mouth: Floats) -> Surf
     # Light bounces about inside a mouth, so that teeth are shaded by their depth alone.
     near_mouth = np.linalg.norm((positions - mouth) / MOUTH_RADII_MM, axis=1) < 1
     inside = near_mouth & (finish[:, 0] < ENCLOSED) & (positions[:, 2] < mouth[2] - 3)
-    finish[inside, 0] = (finish[inside, 0] / ENCLOSED) ** 0.5 * 0.8
+    finish[inside, 0] = np.exp((positions[inside, 2] - mouth[2]) / LIGHT_REACH_MM)
     occlusion.visible[:, inside] = 255 * finish[inside, 0]
     return replace(surface, parts=_exposed(surface.parts, mesh, mouth), occlusion=occlusion)
 
