@@ -47,11 +47,11 @@ def produce(
             )
         else:
             performance = perform(progress)
-        performance = for_practice(dress(performance, options), options)
+        performance = dress(performance, options)
         check_outputs(outputs, [*performance.sources, *set_files(performance)], options.size)
         check_set(options, performance.tracks.scenes)
         frames_between(performance.tracks, options.from_s, options.to_s)
-        write_outputs(Job(performance, options, progress, workshop), outputs)
+        write_outputs(Job(for_practice(performance, options), options, progress, workshop), outputs)
     return performance
 
 

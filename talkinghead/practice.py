@@ -20,11 +20,8 @@ NOISE_RATE_HZ = 22050
 
 def for_practice(performance: Performance, options: Options) -> Performance:
     """Return the performance with the sound that the options ask for."""
-    played = (recording.path for recording in performance.soundtrack.recordings)
-    if options.silent or options.noise:
-        performance = replace(performance, sources=(*performance.sources, *played))
     if options.silent:
-        return replace(performance, soundtrack=Soundtrack(), has_music=True)
+        return replace(performance, soundtrack=Soundtrack())
     if not options.noise:
         return performance
     tracks, speech = performance.tracks, performance.soundtrack
@@ -32,7 +29,7 @@ def for_practice(performance: Performance, options: Options) -> Performance:
         raise TalkingHeadError("noise is set against speech, and there is none to be heard")
     snr_db = options.snr_db or 0.0
     noisy = with_noise(speech, noise_loop(options.noise), snr_db, spoken_s, tracks.duration_s)
-    return replace(performance, soundtrack=noisy, has_music=True)
+    return replace(performance, soundtrack=noisy)
 
 
 def spoken_spans_s(tracks: Tracks) -> list[tuple[float, float]]:

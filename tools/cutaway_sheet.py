@@ -45,7 +45,7 @@ def main(path: str) -> None:
     sheet = Image.new("RGB", tuple(step * (COLUMNS, -(-len(cells) // COLUMNS))), "white")
     for index, picture in enumerate(cells):
         sheet.paste(picture, tuple(step * (index % COLUMNS, index // COLUMNS)))
-    sheet.save(path, quality=78)
+    sheet.save(path, quality=62, optimize=True)
 
 
 if __name__ == "__main__":

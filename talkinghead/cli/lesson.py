@@ -5,6 +5,7 @@ import logging
 from contextlib import closing
 from dataclasses import fields, replace
 from functools import partial
+from typing import Any
 
 from talkinghead.cli.console import ProgressBar
 from talkinghead.cli.options import add_running, articulation, frame_rate, share, size
@@ -49,7 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from talkinghead.lessons.read import read_lesson
 
-    given = {k: tuple(v) if isinstance(v, list) else v for k, v in vars(arguments).items()}
+    flags = vars(arguments).items()
+    given: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in flags}
     settings = {
         field.name: given.pop(field.name) for field in fields(Lesson) if field.name in given
     }

@@ -25,6 +25,7 @@ from talkinghead.speech.text.words import SpokenWord
 from talkinghead.spelling import ipa, letter_spans
 
 WEB = Path(__file__).parent / "web"
+STYLES = ("base", "controls", "study", "quiz", "narrow")
 SCRIPTS = (
     "dom",
     "scoring",
@@ -52,7 +53,7 @@ def lesson_page(lesson: Lesson, data: Mapping[str, object], clips: Mapping[str, 
     return filled(
         "page.html",
         title=html.escape(lesson.title),
-        style=web_file("page.css"),
+        style="".join(web_file(f"{name}.css") for name in STYLES),
         script=f'(() => {{\n"use strict";\n{script}}})();',
         blocks="\n".join(
             f'<script type="text/plain" id="{name}">{b64encode(block).decode()}</script>'

@@ -98,7 +98,7 @@ def test_every_quiz_is_finished_and_results_are_kept_and_exported(page):
     assert page.text_content("#score") == "3 of 6 right"
 
     start(page, "Type the")
-    typed = {"pat": "Mat", "bat": "fat", "shoe": "Shoo!", SENTENCE: "please my two cats"}
+    typed = {"pat": "Mat", "bat": "fat", "shoe": "Shoe!", SENTENCE: "please my two cats"}
     feedback = {}
     for item in each_question(page):
         page.keyboard.type(typed.get(item["text"], item["text"]) + "\n")

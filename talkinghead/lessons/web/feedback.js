@@ -9,7 +9,13 @@ const VERDICTS = {
 const MARK_NAMES = { right: "right", alike: "looks the same", near: "close", missed: "missed" };
 
 function verdict(result, detail = VERDICTS[result][1]) {
-  return element("p", { class: `verdict ${result}` }, element("strong", {}, VERDICTS[result][0]), " ", detail);
+  return element(
+    "p",
+    { class: `verdict ${result}` },
+    element("strong", {}, VERDICTS[result][0]),
+    " ",
+    detail,
+  );
 }
 
 const saidIn = (question) => question.takes.map(([item]) => `“${item.text}”`).join(", then ");
@@ -17,7 +23,8 @@ const saidIn = (question) => question.takes.map(([item]) => `“${item.text}”`
 /** A word's consonants, with a blank for each run of other letters: "p_t". */
 function consonantsOf(word) {
   const spans = word.spans.filter((_, index) => !isVowel(word.phones[index]));
-  const isShown = (letter, at) => !/[aeiou]/i.test(letter) && spans.some(([from, to]) => from <= at && at < to);
+  const isShown = (letter, at) =>
+    !/[aeiou]/i.test(letter) && spans.some(([from, to]) => from <= at && at < to);
   const letters = word.text.split("").map((letter, at) => (isShown(letter, at) ? letter : "_"));
   return letters.join("").replace(/_+/g, "_");
 }

@@ -7,7 +7,8 @@ const BETWEEN_CLIPS_MS = 600;
 
 const video = $("video");
 const wait = (ms) => new Promise((done) => setTimeout(done, ms));
-const nextEvent = (name) => new Promise((done) => video.addEventListener(name, done, { once: true }));
+const nextEvent = (name) =>
+  new Promise((done) => video.addEventListener(name, done, { once: true }));
 
 const player = {
   addresses: new Map(),
@@ -18,7 +19,10 @@ const player = {
     if (!this.addresses.has(name)) {
       let blob = $(name) && new Blob([bytesOf($(name).textContent)], { type: "video/mp4" });
       if (!blob && location.protocol !== "file:") {
-        blob = await fetch(`clips/${name}`).then((reply) => reply.ok && reply.blob(), () => null);
+        blob = await fetch(`clips/${name}`).then(
+          (reply) => reply.ok && reply.blob(),
+          () => null,
+        );
       }
       if (!blob) return `clips/${name}`;
       this.addresses.set(name, URL.createObjectURL(blob));
@@ -53,7 +57,11 @@ const player = {
   /** Play a question's clips in turn. `snr` is null unless `sound` is "noise". */
   async present(names, { sound, snr, speed }) {
     const turn = this.stop();
-    Object.assign(video, { loop: false, muted: sound === "off", volume: snr === null ? 1 : VOLUME_IN_NOISE });
+    Object.assign(video, {
+      loop: false,
+      muted: sound === "off",
+      volume: snr === null ? 1 : VOLUME_IN_NOISE,
+    });
     for (const [index, name] of names.entries()) {
       if (index) await wait(BETWEEN_CLIPS_MS);
       if (!(await this.load(name, speed, turn))) return;
@@ -81,7 +89,9 @@ const noise = {
     this.buffer ??= await this.context.decodeAudioData(bytesOf(lesson.noise.mp3).buffer);
     if (turn !== player.turn) return;
     const samples = this.buffer.getChannelData(0);
-    this.level ??= Math.sqrt(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length);
+    this.level ??= Math.sqrt(
+      samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length,
+    );
     // The volume is read back, since an iPhone does not let a page set it.
     const gain = (video.volume * 10 ** ((lesson.noise.speechDb - snr) / 20)) / this.level;
     const loop = { loop: true, loopStart: 0.1, loopEnd: this.buffer.duration - 0.1 };

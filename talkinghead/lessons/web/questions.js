@@ -43,22 +43,54 @@ function pairQuestions() {
       const sounds = isRight || sameness[index] ? [] : takenFor(item, other.phones);
       return { text, isRight, byShape: Number(isRight), sounds };
     });
-    return { takes: shuffled([[item, first], [other, second]]), choices };
+    return {
+      takes: shuffled([
+        [item, first],
+        [other, second],
+      ]),
+      choices,
+    };
   });
 }
 
 function typedQuestions() {
   const talkers = talkersInTurn();
-  return someOf(lesson.items).map((item) => ({ takes: [[item, talkers.next().value]], hint: item.hint }));
+  return someOf(lesson.items).map((item) => ({
+    takes: [[item, talkers.next().value]],
+    hint: item.hint,
+  }));
 }
 
 const sheetQuestions = () =>
-  lesson.sheet.map(([index, talker]) => ({ takes: [[lesson.items[index], talker]], hint: lesson.items[index].hint }));
+  lesson.sheet.map(([index, talker]) => ({
+    takes: [[lesson.items[index], talker]],
+    hint: lesson.items[index].hint,
+  }));
 
 const KINDS = {
-  choose: { name: `Choose the ${noun}`, help: "Watch, then pick what was said.", prompt: "What was said?", draw: choiceQuestions },
-  pairs: { name: "Same or different", help: "Watch two clips, and say if they match.", prompt: "Did they say the same thing?", draw: pairQuestions },
-  type: { name: `Type the ${noun}`, help: "A word that looks the same earns credit.", prompt: "Type what was said", draw: typedQuestions },
-  sheet: { name: "Printed sheet", help: "The clips for your teacher’s sheet, in order.", prompt: "Mark your answer on the sheet", draw: sheetQuestions },
+  choose: {
+    name: `Choose the ${noun}`,
+    help: "Watch, then pick what was said.",
+    prompt: "What was said?",
+    draw: choiceQuestions,
+  },
+  pairs: {
+    name: "Same or different",
+    help: "Watch two clips, and say if they match.",
+    prompt: "Did they say the same thing?",
+    draw: pairQuestions,
+  },
+  type: {
+    name: `Type the ${noun}`,
+    help: "A word that looks the same earns credit.",
+    prompt: "Type what was said",
+    draw: typedQuestions,
+  },
+  sheet: {
+    name: "Printed sheet",
+    help: "The clips for your teacher’s sheet, in order.",
+    prompt: "Mark your answer on the sheet",
+    draw: sheetQuestions,
+  },
 };
 if (!pairable.length) delete KINDS.pairs;

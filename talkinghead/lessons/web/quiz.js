@@ -5,13 +5,20 @@ const SNR_STEP_DB = { harder: 1.5, easier: 4.5 };
 const SLOWLY = 0.5;
 const SOUNDS = {
   off: ["Lips only", "No hearing is needed. Choices always differ on the lips."],
-  noise: ["In noise", "The noise grows as you get answers right, and eases when you miss. Start with your volume low."],
+  noise: [
+    "In noise",
+    "The noise grows as you get answers right, and eases when you miss. Start with your volume low.",
+  ],
   on: ["With sound", "Lips and a clear voice together."],
 };
 
 const quiz = {
-  kind: "choose", sound: lesson.sound, view: lesson.views.find((view) => !view.inside).name,
-  questions: [], index: 0, answers: [],
+  kind: "choose",
+  sound: lesson.sound,
+  view: lesson.views.find((view) => !view.inside).name,
+  questions: [],
+  index: 0,
+  answers: [],
 
   open() {
     player.stop();
@@ -48,7 +55,11 @@ const quiz = {
     $("choices").classList.toggle("long", isLong(choices));
     $("choices").replaceChildren(
       ...choices.map((choice, place) =>
-        element("button", { "data-mark": place + 1, onclick: () => this.choose(choice) }, choice.text),
+        element(
+          "button",
+          { "data-mark": place + 1, onclick: () => this.choose(choice) },
+          choice.text,
+        ),
       ),
     );
     $("feedback").replaceChildren();
@@ -60,7 +71,9 @@ const quiz = {
     $("reveal").hidden = true;
     // A phone's keyboard would cover the face.
     const isTyping = this.kind === "type" && matchMedia("(hover: hover)").matches;
-    $(isTyping ? "typed" : this.kind === "sheet" ? "next" : "prompt").focus({ preventScroll: true });
+    $(isTyping ? "typed" : this.kind === "sheet" ? "next" : "prompt").focus({
+      preventScroll: true,
+    });
     this.watch(1);
   },
 
@@ -108,7 +121,12 @@ const quiz = {
     const { takes } = this.question;
     const { kind, sound, snr, view, viewings } = this;
     const answer = {
-      time: new Date().toISOString(), kind, sound, snr, view, viewings,
+      time: new Date().toISOString(),
+      kind,
+      sound,
+      snr,
+      view,
+      viewings,
       talker: takes.map(([, talker]) => lesson.talkers[talker]).join(" / "),
       said: takes.map(([item]) => item.text).join(" / "),
       ...score,
@@ -118,7 +136,8 @@ const quiz = {
     store.change((saved) => {
       saved.answers.push(answer);
       if (snr === null) return;
-      const moved = snr - SNR_STEP_DB.harder * score.byWord + SNR_STEP_DB.easier * (1 - score.byWord);
+      const moved =
+        snr - SNR_STEP_DB.harder * score.byWord + SNR_STEP_DB.easier * (1 - score.byWord);
       const [lowest, highest] = lesson.noise.range;
       saved.snr[kind] = Math.max(lowest, Math.min(Math.round(10 * moved) / 10, highest));
     });
@@ -135,7 +154,9 @@ const quiz = {
       !isScored && "That was the last clip. Your teacher has the answers.",
       count("alike") && `${count("alike")} more looked the same on the lips.`,
       this.kind === "type" && `Words ${average("byWord")}, lip shapes ${average("byShape")}.`,
-      isScored && this.level !== null && `Speech is now at ${decibels(this.level)} against the noise; lower is harder.`,
+      isScored &&
+        this.level !== null &&
+        `Speech is now at ${decibels(this.level)} against the noise; lower is harder.`,
     ];
     $("score").textContent = isScored ? `${count("right")} of ${this.answers.length} right` : "";
     $("score-detail").textContent = details.filter(Boolean).join(" ");
@@ -149,8 +170,13 @@ const quiz = {
       this.open();
     };
     const kinds = Object.entries(KINDS).map(([kind, { name, help }]) => [kind, name, help]);
-    const sounds = Object.entries(lesson.noise ? SOUNDS : {}).map(([sound, [name]]) => [sound, name]);
-    const views = lesson.views.filter((view) => !view.inside).map(({ name, label }) => [name, label]);
+    const sounds = Object.entries(lesson.noise ? SOUNDS : {}).map(([sound, [name]]) => [
+      sound,
+      name,
+    ]);
+    const views = lesson.views
+      .filter((view) => !view.inside)
+      .map(({ name, label }) => [name, label]);
     $("kinds").append(oneOf("Kind of quiz", "kind", kinds, this.kind, set("kind")));
     $("quiz-settings").append(
       oneOf("Sound", "listening", sounds, this.sound, set("sound")),

@@ -2,17 +2,29 @@
 
 const MOST_CONFUSIONS = 8;
 
-const card = (heading, ...children) => element("div", { class: "card" }, element("h2", {}, heading), ...children);
+const card = (heading, ...children) =>
+  element("div", { class: "card" }, element("h2", {}, heading), ...children);
 const soft = (text) => element("p", { class: "soft" }, text);
 
 function table(headings, rows) {
   const row = (tag) => (cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  return element("table", {}, element("thead", {}, row("th")(headings)), element("tbody", {}, ...rows.map(row("td"))));
+  return element(
+    "table",
+    {},
+    element("thead", {}, row("th")(headings)),
+    element("tbody", {}, ...rows.map(row("td"))),
+  );
 }
 
 function scoreTiles({ answers, snr }) {
   const tile = (name, figure, ...details) =>
-    element("div", { class: "card" }, element("h2", { class: "eyebrow" }, name), element("p", { class: "figure" }, figure), ...details.map(soft));
+    element(
+      "div",
+      { class: "card" },
+      element("h2", { class: "eyebrow" }, name),
+      element("p", { class: "figure" }, figure),
+      ...details.map(soft),
+    );
   const tiles = Object.entries(KINDS).flatMap(([kind, { name }]) => {
     const own = answers.filter((answer) => answer.kind === kind);
     if (!own.length) return [];
@@ -28,30 +40,52 @@ function scoreTiles({ answers, snr }) {
 
 function confusionCard(answers) {
   const counts = new Map();
-  for (const pair of answers.flatMap(confusionsIn)) counts.set(pair.join(), (counts.get(pair.join()) ?? 0) + 1);
+  for (const pair of answers.flatMap(confusionsIn))
+    counts.set(pair.join(), (counts.get(pair.join()) ?? 0) + 1);
   const sound = (phone) =>
-    element("span", {}, element("b", {}, soundName(phone)), element("span", { class: "soft" }, ` in ${lesson.phones[phone].as_in}`));
+    element(
+      "span",
+      {},
+      element("b", {}, soundName(phone)),
+      element("span", { class: "soft" }, ` in ${lesson.phones[phone].as_in}`),
+    );
   const rows = [...counts]
     .sort((a, b) => b[1] - a[1])
     .slice(0, MOST_CONFUSIONS)
     .map(([pair, count]) => {
       const [said, taken] = pair.split(",");
-      return [sound(said), sound(taken), shapeOf.get(said) === shapeOf.get(taken) ? "the same" : "different", String(count)];
+      return [
+        sound(said),
+        sound(taken),
+        shapeOf.get(said) === shapeOf.get(taken) ? "the same" : "different",
+        String(count),
+      ];
     });
   const headings = ["Said", "Taken for", "They look", "Times"];
-  return card("Sounds that you confuse", rows.length ? table(headings, rows) : soft("None so far."));
+  return card(
+    "Sounds that you confuse",
+    rows.length ? table(headings, rows) : soft("None so far."),
+  );
 }
 
 function shapeCard(answers) {
-  const sounds = answers.filter((answer) => answer.kind !== "pairs").flatMap((answer) => answer.sounds);
+  const sounds = answers
+    .filter((answer) => answer.kind !== "pairs")
+    .flatMap((answer) => answer.sounds);
   const rows = Object.keys(lesson.shapes).flatMap((shape) => {
     const own = sounds.filter(([said]) => shapeOf.get(said) === shape);
     if (!own.length) return [];
     const seen = own.filter(([, taken]) => shapeOf.get(taken) === shape).length;
-    const bar = element("progress", { max: own.length, value: seen, "aria-label": shapeName(shape) });
+    const bar = element("progress", {
+      max: own.length,
+      value: seen,
+      "aria-label": shapeName(shape),
+    });
     return [[element("b", {}, shapeName(shape)), bar, `${seen} of ${own.length}`]];
   });
-  return rows.length ? card("Lip shapes that you saw", table(["Sounds", "Share", "Seen"], rows)) : "";
+  return rows.length
+    ? card("Lip shapes that you saw", table(["Sounds", "Share", "Seen"], rows))
+    : "";
 }
 
 const results = {
@@ -61,7 +95,14 @@ const results = {
     const { answers } = saved;
     const report = answers.length
       ? [scoreTiles(saved), confusionCard(answers), shapeCard(answers)]
-      : [card("No results yet", soft("Take a quiz, and this page will show which sounds you see and which you confuse."))];
+      : [
+          card(
+            "No results yet",
+            soft(
+              "Take a quiz, and this page will show which sounds you see and which you confuse.",
+            ),
+          ),
+        ];
     $("report").replaceChildren(...report);
     $("kept").textContent = store.isKept
       ? "Results stay in this browser. Nothing is sent anywhere."
@@ -73,7 +114,10 @@ const results = {
   build() {
     $("export").onclick = () => {
       const href = URL.createObjectURL(new Blob([resultsCsv()], { type: "text/csv" }));
-      element("a", { href, download: `${lesson.title.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} results.csv` }).click();
+      element("a", {
+        href,
+        download: `${lesson.title.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} results.csv`,
+      }).click();
     };
     $("erase").onclick = () => {
       if (!confirm("Erase all your results for this lesson?")) return;

@@ -21,15 +21,18 @@ function align(ones, others, cost) {
   ones.forEach((one, row) => {
     const [above, line] = [table[row], [row + 1]];
     others.forEach((other, column) => {
-      line.push(Math.min(above[column] + cost(one, other), above[column + 1] + 1, line[column] + 1));
+      line.push(
+        Math.min(above[column] + cost(one, other), above[column + 1] + 1, line[column] + 1),
+      );
     });
     table.push(line);
   });
   const pairs = [];
-  for (let row = ones.length, column = others.length; row || column; ) {
+  for (let row = ones.length, column = others.length; row || column;) {
     const here = table[row][column];
     if (row && here === table[row - 1][column] + 1) pairs.unshift([ones[--row], undefined]);
-    else if (column && here === table[row][column - 1] + 1) pairs.unshift([undefined, others[--column]]);
+    else if (column && here === table[row][column - 1] + 1)
+      pairs.unshift([undefined, others[--column]]);
     else pairs.unshift([ones[--row], others[--column]]);
   }
   return pairs;
@@ -60,11 +63,13 @@ function takenFor(item, phones) {
 /** A rough reading of a word that the dictionary lacks, by the usual sound of its letters. */
 function soundOut(word) {
   const spellings = Object.entries(lesson.phones)
-    .flatMap(([phone, { letters }]) => letters.split(" ").map((text, rank) => ({ phone, text, rank })))
+    .flatMap(([phone, { letters }]) =>
+      letters.split(" ").map((text, rank) => ({ phone, text, rank })),
+    )
     .filter(({ text, rank }) => rank < 2 || (text.length === 1 && rank < 4))
     .sort((a, b) => b.text.length - a.text.length || a.rank - b.rank);
   const phones = [];
-  for (let rest = word.replace(/(...)e$/, "$1"); rest; ) {
+  for (let rest = word.replace(/(...)e$/, "$1"); rest;) {
     const found = spellings.find(({ text }) => rest.startsWith(text));
     if (found) phones.push(found.phone);
     rest = rest.slice(found?.text.length ?? 1);
@@ -72,7 +77,8 @@ function soundOut(word) {
   return phones;
 }
 
-const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/’/g, "'").replace(/\p{M}/gu, "");
+const folded = (text) =>
+  text.normalize("NFKD").toLowerCase().replace(/’/g, "'").replace(/\p{M}/gu, "");
 const bare = (text) => folded(text).replace(/^["'“‘(]+|["'”).,;:?!…]+$/g, "");
 
 /** Typed text as words with phones. "7:30" or "$5" is read as the lesson's own talkers read it. */
@@ -91,7 +97,8 @@ function readTyped(typed, item) {
   });
 }
 
-const isSameWord = (one, other) => folded(one.text) === folded(other.text) || same(one.phones, other.phones);
+const isSameWord = (one, other) =>
+  folded(one.text) === folded(other.text) || same(one.phones, other.phones);
 
 function markOf(word, typed) {
   if (!typed) return "missed";
@@ -113,7 +120,14 @@ function scoreTyped(typed, item) {
   const right = marks.filter(({ mark }) => mark === "right").length;
   const byWord = same(phones, item.phones) ? 1 : right / Math.max(marks.length, words.length);
   const byShape = likeness(item.phones, phones);
-  const result = byWord === 1 ? "right" : byShape === 1 ? "alike" : byShape >= NEAR_MISS || right ? "near" : "wrong";
+  const result =
+    byWord === 1
+      ? "right"
+      : byShape === 1
+        ? "alike"
+        : byShape >= NEAR_MISS || right
+          ? "near"
+          : "wrong";
   // Only words that were nearly seen say anything about which sounds are confused.
   const sounds = pairs.flatMap(([word, other], index) => {
     const { mark } = marks[index];

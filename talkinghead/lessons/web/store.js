@@ -48,9 +48,14 @@ function resultsCsv() {
     word_score: (answer) => rounded(answer.byWord),
     viseme_score: (answer) => rounded(answer.byShape),
     viewings: (answer) => answer.viewings,
-    confusions: (answer) => confusionsIn(answer).map((pair) => pair.map(soundName).join(" as ")).join("; "),
+    confusions: (answer) =>
+      confusionsIn(answer)
+        .map((pair) => pair.map(soundName).join(" as "))
+        .join("; "),
   };
-  const rows = store.load().answers.map((a) => Object.values(columns).map((cell) => csvCell(cell(a))));
+  const rows = store
+    .load()
+    .answers.map((a) => Object.values(columns).map((cell) => csvCell(cell(a))));
   return "\ufeff" + [Object.keys(columns), ...rows].map((row) => row.join(",") + "\r\n").join("");
 }
 

@@ -1,10 +1,19 @@
 // Study: any item, view and talker, at any speed, with the sound being made picked out.
 
-const SPEEDS = [[1, "Normal"], [0.5, "Half"], [0.25, "Quarter"]];
+const SPEEDS = [
+  [1, "Normal"],
+  [0.5, "Half"],
+  [0.25, "Quarter"],
+];
 const MOST_SHAPES_LISTED = 6;
 
 const study = {
-  item: 0, talker: 0, view: lesson.views[0].name, speed: 1, inIpa: false, loop: false,
+  item: 0,
+  talker: 0,
+  view: lesson.views[0].name,
+  speed: 1,
+  inIpa: false,
+  loop: false,
   sound: lesson.sound !== "off",
   letters: [], // For each phone, the elements of the strip that spell it.
 
@@ -59,8 +68,12 @@ const study = {
   drawStrip() {
     this.letters = [];
     const words = lesson.items[this.item].words.map((word) => {
-      const pieces = (this.inIpa ? word.ipa : word.text.split("")).map((text) => element("span", {}, text));
-      this.letters.push(...word.spans.map((span, i) => pieces.slice(...(this.inIpa ? [i, i + 1] : span))));
+      const pieces = (this.inIpa ? word.ipa : word.text.split("")).map((text) =>
+        element("span", {}, text),
+      );
+      this.letters.push(
+        ...word.spans.map((span, i) => pieces.slice(...(this.inIpa ? [i, i + 1] : span))),
+      );
       return element("span", {}, ...pieces);
     });
     $("strip").replaceChildren(...words.flatMap((word) => [word, " "]));
@@ -70,7 +83,8 @@ const study = {
   highlight() {
     if ($("study").hidden) return;
     const timeS = Math.floor(video.currentTime * lesson.fps) / lesson.fps;
-    const now = this.letters[this.take.times.findIndex(([from, to]) => from <= timeS && timeS < to)] ?? [];
+    const now =
+      this.letters[this.take.times.findIndex(([from, to]) => from <= timeS && timeS < to)] ?? [];
     for (const word of $("strip").children) {
       word.classList.toggle("said", word.contains(now[0] ?? null));
       for (const piece of word.children) piece.classList.toggle("now", now.includes(piece));
@@ -89,9 +103,12 @@ const study = {
   describe(item) {
     let shapes = [...new Set(look(item.phones))];
     if (shapes.length > MOST_SHAPES_LISTED) {
-      shapes = Object.keys(lesson.shapes).filter((s) => shapes.includes(s)).slice(0, MOST_SHAPES_LISTED);
+      shapes = Object.keys(lesson.shapes)
+        .filter((s) => shapes.includes(s))
+        .slice(0, MOST_SHAPES_LISTED);
     }
-    const sounds = (shape) => new Set(item.phones.filter((p) => shapeOf.get(p) === shape).map(soundName));
+    const sounds = (shape) =>
+      new Set(item.phones.filter((p) => shapeOf.get(p) === shape).map(soundName));
     $("shapes").replaceChildren(
       ...shapes.flatMap((shape) => [
         element("dt", {}, [...sounds(shape)].join(" ")),
@@ -110,7 +127,9 @@ const study = {
       video.scrollIntoView({ block: "nearest" });
     };
     $("items").append(
-      ...lesson.items.map(({ text }, i) => element("li", {}, element("button", { onclick: () => watch(i) }, text))),
+      ...lesson.items.map(({ text }, i) =>
+        element("li", {}, element("button", { onclick: () => watch(i) }, text)),
+      ),
     );
     const set = (setting, then) => (value) => {
       this[setting] = value;
@@ -118,12 +137,21 @@ const study = {
     };
     const replay = () => this.show({ play: true });
     const views = lesson.views.map(({ name, label }) => [name, label]);
-    const writing = [[false, "Spelling"], [true, "IPA"]];
+    const writing = [
+      [false, "Spelling"],
+      [true, "IPA"],
+    ];
     $("study-settings").append(
       oneOf("View", "view", views, this.view, (view) => this.changeView(view)),
       oneOf("Speed", "speed", SPEEDS, this.speed, set("speed", replay)),
       oneOf("Talker", "talker", [...lesson.talkers.entries()], this.talker, set("talker", replay)),
-      oneOf("Text", "writing", writing, this.inIpa, set("inIpa", () => this.drawStrip())),
+      oneOf(
+        "Text",
+        "writing",
+        writing,
+        this.inIpa,
+        set("inIpa", () => this.drawStrip()),
+      ),
     );
     $("sound").hidden = !lesson.noise;
     $("sound").setAttribute("aria-pressed", this.sound);
@@ -134,6 +162,7 @@ const study = {
     $("step-back").onclick = () => this.step(-1);
     $("step-on").onclick = () => this.step(1);
     for (const setting of ["loop", "sound"]) $(setting).onclick = () => this.toggle(setting);
-    for (const event of ["play", "pause", "seeked", "emptied"]) video.addEventListener(event, () => this.follow());
+    for (const event of ["play", "pause", "seeked", "emptied"])
+      video.addEventListener(event, () => this.follow());
   },
 };
