@@ -1,4 +1,4 @@
-"""Makes the pictures in the README and in docs/outputs.md: python tools/manual_pictures.py"""
+"""Makes the pictures of the README, outputs, staging and acting: python tools/manual_pictures.py"""
 
 import re
 import tempfile
@@ -14,6 +14,16 @@ from talkinghead.render.overlay import font
 ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs" / "images"
 GAP_PX = 8
+STAGING = """[cast Ana blinks=0%] [cast Ben blinks=0%] [shot group]
+Ana (smiling): Hello there.
+[shot close]
+Ana (smiling): Did you sleep?
+Ben: Not at all.
+"""
+GESTURES = """[cast Ana blinks=0%]
+[emotion wink for 1 s] [emotion shrug for 1 s] [emotion sigh for 1 s] [emotion eye_roll for 1 s]
+"""
+GESTURE_PEAKS_S = (0.33, 1.45, 2.6, 3.3)
 
 
 def main() -> None:
@@ -30,14 +40,28 @@ def main() -> None:
             replace(look, size=(562, 316), layout="inset", background="sand"),
             replace(look, size=(178, 316), background="sage"),
         ]
-        sheet = Image.new("RGB", (sum(o.size[0] + GAP_PX for o in layouts) - GAP_PX, 316), "white")
-        left = 0
-        for options in layouts:
-            talkinghead.write(take, Path(folder, "frame.png"), options)
+        _strip(take, layouts, "layouts.jpg")
+    take = talkinghead.render_script(talkinghead.parse(STAGING))
+    looks = [
+        Options(size=(width, 270), quality="best", from_s=line.end_s - 0.25)
+        for line, width in zip(take.tracks.lines, (480, 300, 300), strict=True)
+    ]
+    _strip(take, looks, "staging.jpg")
+    take = talkinghead.render_script(talkinghead.parse(GESTURES))
+    looks = [Options(size=(260, 290), quality="best", from_s=at_s) for at_s in GESTURE_PEAKS_S]
+    _strip(take, looks, "gestures.jpg")
+
+
+def _strip(take: talkinghead.Performance, looks: list[Options], name: str) -> None:
+    width = sum(look.size[0] + GAP_PX for look in looks) - GAP_PX
+    sheet, left = Image.new("RGB", (width, looks[0].size[1]), "white"), 0
+    with tempfile.TemporaryDirectory() as folder:
+        for look in looks:
+            talkinghead.write(take, Path(folder, "frame.png"), look)
             with Image.open(Path(folder, "frame.png")) as frame:
                 sheet.paste(frame, (left, 0))
-            left += options.size[0] + GAP_PX
-        sheet.save(IMAGES / "layouts.jpg", quality=90)
+            left += look.size[0] + GAP_PX
+    sheet.save(IMAGES / name, quality=90)
 
 
 def _slide(folder: Path) -> str:

@@ -27,11 +27,9 @@ KEPT_TARGETS = 4
 class Stage:
     """Keeps the faces that it has drawn ready in OpenGL. Use it on the main thread."""
 
-    def __init__(
-        self, quality: str = "standard", shading: str = "smooth", *, muscles: bool = False
-    ) -> None:
+    def __init__(self, quality: str = "standard") -> None:
         self._renderer = FaceRenderer(fine=quality != "draft")
-        self.shading, self.muscles = shading, muscles
+        self.shading, self.muscles = "smooth", False
         self._oversampling = 2 if quality == "best" else 1
         self._scene = pyrender.Scene()
         self._camera = self._scene.add(pyrender.PerspectiveCamera(yfov=1.0))

@@ -22,7 +22,7 @@ class Workshop:
     def __init__(self) -> None:
         self._opened = ExitStack()
         self._stage: Stage | None = None
-        self._settings: tuple[str, str] | None = None
+        self._quality = ""
 
     def __enter__(self) -> Self:
         return self
@@ -31,13 +31,14 @@ class Workshop:
         self.close()
 
     def stage(self, options: Options) -> Stage:
-        """Return the Stage for these options. One for another quality or shading is closed."""
-        settings = options.quality, options.shading
-        if self._stage is None or settings != self._settings:
+        """Return the Stage for these options. One for another quality is closed."""
+        if self._stage is None or options.quality != self._quality:
             from talkinghead.render.stage import Stage
 
             self.close()
-            self._stage, self._settings = self._opened.enter_context(Stage(*settings)), settings
+            self._stage = self._opened.enter_context(Stage(options.quality))
+            self._quality = options.quality
+        self._stage.shading = options.shading
         return self._stage
 
     def warm_up(self, options: Options, face: FaceSettings) -> None:

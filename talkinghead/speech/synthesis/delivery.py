@@ -2,10 +2,6 @@
 
 from dataclasses import dataclass
 
-from talkinghead.limits import MAX_RATE, MIN_RATE
-
-__all__ = ["MAX_RATE", "MIN_RATE", "Delivery"]
-
 
 @dataclass(frozen=True)
 class Delivery:
