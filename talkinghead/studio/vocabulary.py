@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from talkinghead.animation.mouth import posture_names
 from talkinghead.channels import Action, action_of, actions
-from talkinghead.export.formats import FORMATS
+from talkinghead.export.formats import FORMATS, Format
 from talkinghead.options import Layout
 from talkinghead.resources import lexicon_table
 from talkinghead.script.casting import people
@@ -61,7 +61,15 @@ def built_in_names() -> dict[str, Any]:
             {"name": v.name, "sex": v.sex, "age": v.age, "help": v.description}
             for v in voices().values()
         ],
-        "formats": [{"suffix": f.suffix, "help": f.help, "draws": f.draws} for f in FORMATS],
+        "formats": [
+            {
+                "suffix": f.suffix,
+                "help": f.help,
+                "draws": f.draws,
+                "by_actor": bool(actor_option(f)),
+            }
+            for f in FORMATS
+        ],
     }
 
 
@@ -86,6 +94,12 @@ def script_names(skeleton: Skeleton) -> dict[str, Any]:
         "snapshots": {name: sliders_of(form.poses) for name, form in own.items()},
         "motions": [_motion(motion) for motion in motions(skeleton)],
     }
+
+
+def actor_option(format_: Format) -> str | None:
+    """Return the option that keeps a format to one actor, if it has one."""
+    module = format_.writer.partition(".")[0]
+    return {"glb": "actor", "motion_tables": "actor", "rhubarb": "cues_for"}.get(module)
 
 
 def _slider(action: Action) -> dict[str, Any]:

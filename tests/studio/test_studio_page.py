@@ -190,6 +190,8 @@ def change_a_face(page):
     page.shows(".cm-content", "[cast Maya face=Theo voice=ljspeech]")
     page.tab("Features")
     expect(page.find("slider", "Age")).to_have_value(f"{people()['Theo'].face['age']:g}")
+    page.find("slider", "Nose size").fill("40")
+    page.shows(".cm-content", "voice=ljspeech nose_size=40%]")
     page.check()
 
 

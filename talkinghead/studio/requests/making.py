@@ -7,13 +7,14 @@ from typing import Any
 
 from talkinghead import api
 from talkinghead.errors import TalkingHeadError
-from talkinghead.export.formats import FORMATS, NUMBERED
+from talkinghead.export.formats import FORMATS, NUMBERED, format_of
 from talkinghead.loading import parse
 from talkinghead.options import Captions, Options, Quality
 from talkinghead.progress import Progress
 from talkinghead.studio.folder import script_stem
 from talkinghead.studio.requests import Request
 from talkinghead.studio.state import Studio
+from talkinghead.studio.vocabulary import actor_option
 from talkinghead.studio.worker import WHEN_IDLE, Worker
 
 EXPORTS = "exports"
@@ -31,6 +32,7 @@ class Export(Request):
     captions: Captions = Options.captions
     labels: bool = False
     transparent: bool = False
+    actor: str | None = None
 
     def answer(self, studio: Studio) -> dict[str, Any]:
         if self.suffix not in (format_.suffix for format_ in FORMATS):
@@ -50,6 +52,8 @@ class Export(Request):
 
     def _settings(self) -> dict[str, Any]:
         settings = {n: getattr(self, n) for n in ("size", "fps", "quality", "captions", "labels")}
+        if option := actor_option(format_of(Path(f"any{self.suffix}"))):
+            settings[option] = self.actor
         return settings | {"background": "transparent" if self.transparent else None}
 
     def _command(self, output: str) -> str:
@@ -58,7 +62,8 @@ class Export(Request):
         for name, value in self._settings().items():
             if value != getattr(Options, name):
                 text = "x".join(map(str, value)) if name == "size" else str(value)
-                words += [f"--{name}"] if value is True else [f"--{name}", text.removesuffix(".0")]
+                flag = f"--{name.replace('_', '-')}"
+                words += [flag] if value is True else [flag, text.removesuffix(".0")]
         return shlex.join(words)
 
 

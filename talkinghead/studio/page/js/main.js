@@ -16,7 +16,14 @@ import { writeTab } from "./tabs/write.js";
 
 reportFailures();
 await openDocument().catch((error) => {
-  $("main").replaceChildren(h("p", { className: "banner", role: "alert" }, error.message, h("a", { className: "button", href: "./" }, "Go back")));
+  $("main").replaceChildren(
+    h(
+      "p",
+      { className: "banner", role: "alert" },
+      error.message,
+      h("a", { className: "button", href: "./" }, "Go back"),
+    ),
+  );
   throw error;
 });
 await startNames();
@@ -24,7 +31,13 @@ startFiles();
 startProblems();
 
 const write = writeTab();
-const rooms = { write, pose: poseTab(), cast: castTab(), lesson: lessonTab(), export: exportTab(write) };
+const rooms = {
+  write,
+  pose: poseTab(),
+  cast: castTab(),
+  lesson: lessonTab(),
+  export: exportTab(write),
+};
 let current;
 
 function enter(name) {

@@ -31,7 +31,9 @@ export async function openDocument() {
   storageKey = `talkinghead-draft-1:${file.key}`;
   saved = { text: file.revision === NO_FILE ? STARTER : file.text, revision: file.revision };
   editor.start(saved.text);
-  const held = [sessionStorage, localStorage].map((storage) => JSON.parse(storage.getItem(storageKey)));
+  const held = [sessionStorage, localStorage].map((storage) =>
+    JSON.parse(storage.getItem(storageKey)),
+  );
   restore([...held, file.draft].find((draft) => draft && draft.text !== saved.text));
   $("#file-name").textContent = script.name;
   showState();
@@ -56,14 +58,19 @@ function listen() {
   });
   $("#save").onclick = () => save();
   $("#keep-mine").onclick = () => save(true);
-  $("#take-theirs").onclick = () => queue(() => reload("Loaded the file's text. Undo brings yours back."));
-  $("#rescue").onclick = () => h("a", { href: URL.createObjectURL(new Blob([editor.text])), download: script.name }).click();
+  $("#take-theirs").onclick = () =>
+    queue(() => reload("Loaded the file's text. Undo brings yours back."));
+  $("#rescue").onclick = () =>
+    h("a", { href: URL.createObjectURL(new Blob([editor.text])), download: script.name }).click();
   addEventListener("keydown", (event) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     save();
   });
-  setInterval(() => document.hidden || !$("#offline").hidden || queue(watch).catch(() => {}), WATCH_EVERY_MS);
+  setInterval(
+    () => document.hidden || !$("#offline").hidden || queue(watch).catch(() => {}),
+    WATCH_EVERY_MS,
+  );
 }
 
 /** The session's copy is this tab's own, so that a reload never brings back another tab's text. */
@@ -90,7 +97,12 @@ const save = (overwrite = false) =>
   queue(async () => {
     const text = editor.text;
     try {
-      const { revision, kept } = await ask("save", { name: script.name, text, revision: saved.revision, overwrite });
+      const { revision, kept } = await ask("save", {
+        name: script.name,
+        text,
+        revision: saved.revision,
+        overwrite,
+      });
       settle({ text, revision });
       if (kept) toast(`Saved. The version that was on disk is now ${kept}.`);
     } catch (error) {

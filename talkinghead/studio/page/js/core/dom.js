@@ -15,14 +15,20 @@ export function h(tag, properties = {}, ...children) {
 }
 
 export function icon(name) {
-  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, use] = ["svg", "use"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   use.setAttribute("href", `icons.svg#${name}`);
   svg.append(use);
   return svg;
 }
 
 export function iconButton(name, label, onclick) {
-  return h("button", { type: "button", className: "quiet icon", title: label, "aria-label": label, onclick }, icon(name));
+  return h(
+    "button",
+    { type: "button", className: "quiet icon", title: label, "aria-label": label, onclick },
+    icon(name),
+  );
 }
 
 /** A radio button or tick box that is drawn as its contents. */
@@ -33,12 +39,19 @@ export function choice(input, ...contents) {
 /** A radio button or tick box with a title and a line of help. */
 export function describedOption(input, title, help, ...more) {
   const words = h("span", {}, h("b", {}, title), h("small", {}, help));
-  return h("div", { className: "option" }, h("label", { className: "check" }, h("input", input), words), ...more);
+  return h(
+    "div",
+    { className: "option" },
+    h("label", { className: "check" }, h("input", input), words),
+    ...more,
+  );
 }
 
 /** Fill a select from [value, text] pairs. */
 export function fill(select, options, chosen) {
-  select.replaceChildren(...options.map(([value, text]) => new Option(text, value, false, value === chosen)));
+  select.replaceChildren(
+    ...options.map(([value, text]) => new Option(text, value, false, value === chosen)),
+  );
 }
 
 /** "raise_eyebrow" as "Raise eyebrow". */

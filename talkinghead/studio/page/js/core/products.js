@@ -7,7 +7,8 @@ import { sentence } from "./toast.js";
 
 export const addressOf = (file) => `made/${file.split("/").map(encodeURIComponent).join("/")}`;
 
-const sizeOf = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
+const sizeOf = (bytes) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
 /** Run a job as an item of `list`. `more(result)` returns what to show under its file. */
 export async function make(list, title, name, request, more) {
@@ -19,7 +20,11 @@ export async function make(list, title, name, request, more) {
   try {
     const made = await job(name, request, controller.signal, progress.show);
     if (!made) return item.remove();
-    item.replaceChildren(heading(made), ...more(made), ...made.notes.map((note) => h("p", { className: "dim" }, note)));
+    item.replaceChildren(
+      heading(made),
+      ...more(made),
+      ...made.notes.map((note) => h("p", { className: "dim" }, note)),
+    );
     item.scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -32,7 +37,19 @@ function heading({ file, bytes }) {
   return h(
     "div",
     { className: "row", role: "status" },
-    h("span", { className: "grow" }, h("b", {}, file), " ", h("span", { className: "dim" }, isFolder ? "(a folder)" : sizeOf(bytes))),
-    !isFolder && h("a", { className: "button", href: addressOf(file), download: "" }, icon("download"), "Download"),
+    h(
+      "span",
+      { className: "grow" },
+      h("b", {}, file),
+      " ",
+      h("span", { className: "dim" }, isFolder ? "(a folder)" : sizeOf(bytes)),
+    ),
+    !isFolder &&
+      h(
+        "a",
+        { className: "button", href: addressOf(file), download: "" },
+        icon("download"),
+        "Download",
+      ),
   );
 }

@@ -41,7 +41,8 @@ export async function picture(name, request) {
 
 /** Copy a file into the script's folder, and return its path from there. */
 export async function upload(file, limitBytes) {
-  if (file.size > limitBytes) throw new Refusal(`${file.name} is larger than the limit of ${limitBytes / 1e6} MB.`);
+  if (file.size > limitBytes)
+    throw new Refusal(`${file.name} is larger than the limit of ${limitBytes / 1e6} MB.`);
   return decoded(await post(`upload?name=${encodeURIComponent(file.name)}`, file));
 }
 

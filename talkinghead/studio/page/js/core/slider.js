@@ -13,11 +13,21 @@ export function tint(input, rest = 0) {
 }
 
 /** Return a row with `set(value)`. `onMove` follows a drag, and `onRelease` ends it. */
-export function slider({ label, help = "", min = 0, max = 100, step = 1, rest = 0, unit = "%", onMove, onRelease }, button) {
+export function slider(
+  { label, help = "", min = 0, max = 100, step = 1, rest = 0, unit = "%", onMove, onRelease },
+  button,
+) {
   const input = h("input", { type: "range", id: `slider-${count++}`, min, max, step });
   const shown = h("span", { className: "value", "aria-hidden": true });
   const title = help ? `${label}: ${help}` : label;
-  const row = h("div", { className: "slider" }, h("label", { htmlFor: input.id, title }, label), input, shown, button);
+  const row = h(
+    "div",
+    { className: "slider" },
+    h("label", { htmlFor: input.id, title }, label),
+    input,
+    shown,
+    button,
+  );
 
   row.set = (value) => {
     input.value = value;

@@ -6,7 +6,17 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export function tabs(list, panel, names, onChoose, first) {
   const buttons = names.map((name, index) =>
-    h("button", { type: "button", role: "tab", id: `${list.id}-${index}`, "aria-controls": panel.id, onclick: () => choose(index) }, titled(name)),
+    h(
+      "button",
+      {
+        type: "button",
+        role: "tab",
+        id: `${list.id}-${index}`,
+        "aria-controls": panel.id,
+        onclick: () => choose(index),
+      },
+      titled(name),
+    ),
   );
 
   function choose(chosen) {

@@ -9,7 +9,8 @@ const MS_PER_CHARACTER = 55;
 export const sentence = (message) => message.charAt(0).toUpperCase() + message.slice(1);
 
 export function toast(message, className = "") {
-  for (const old of $$("#toasts p")) if (old.textContent === message || !old.className) old.remove();
+  for (const old of $$("#toasts p"))
+    if (old.textContent === message || !old.className) old.remove();
   const note = h("p", { className }, message);
   $("#toasts").append(note);
   setTimeout(() => note.remove(), LEAST_MS + MS_PER_CHARACTER * message.length);

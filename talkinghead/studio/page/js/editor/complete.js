@@ -10,14 +10,28 @@ const keys = (labels) => labels.map((label) => ({ label, apply: `${label}=` }));
 
 const actors = () => plain(names.script.cast.map((member) => member.name));
 const targets = () => [...actors(), ...plain(names.builtIn.looks)];
-const snapshots = () => plain([...Object.keys(names.script.snapshots), "neutral", ...names.script.expressions, ...names.script.postures]);
+const snapshots = () =>
+  plain([
+    ...Object.keys(names.script.snapshots),
+    "neutral",
+    ...names.script.expressions,
+    ...names.script.postures,
+  ]);
 
 /** An emotion comes before its aliases. */
-const emotions = () => described(names.script.emotions).map((option) => ({ ...option, boost: option.detail.startsWith("like ") ? -1 : 0 }));
+const emotions = () =>
+  described(names.script.emotions).map((option) => ({
+    ...option,
+    boost: option.detail.startsWith("like ") ? -1 : 0,
+  }));
 
 const directions = () => [
   ...emotions(),
-  ...plain(["pause", "rate", "look", "audio", ...names.builtIn.directions].map((name) => name.replaceAll("_", " "))),
+  ...plain(
+    ["pause", "rate", "look", "audio", ...names.builtIn.directions].map((name) =>
+      name.replaceAll("_", " "),
+    ),
+  ),
 ];
 
 const sliders = (kind) =>
@@ -41,11 +55,18 @@ const PLACES = [
   [/[[(,]\s*look\s+$/i, targets],
   [/\[\s*shot\s+$/i, () => described({ ...names.builtIn.shots, auto: "cut by itself" })],
   [/\[\s*cast\s[^[\]]*?(\w+)=$/i, castValues],
-  [/\[\s*cast\s+\S[^[\]]*\s$/i, () => keys(["face", "voice", ...Object.keys(names.builtIn.features), ...names.builtIn.scales])],
+  [
+    /\[\s*cast\s+\S[^[\]]*\s$/i,
+    () => keys(["face", "voice", ...Object.keys(names.builtIn.features), ...names.builtIn.scales]),
+  ],
   [/\[\s*scene\s[^[\]]*?(\w+)=$/i, (key) => plain(names.builtIn.scene[key] ?? [])],
   [/\[\s*scene\s(?:[^[\]]*\s)?$/i, () => keys(Object.keys(names.builtIn.scene))],
   [/\bease=$/i, () => plain(["cosine", "linear", "spline"])],
-  [/(?<!\\)\[$/, () => described(names.builtIn.forms).map((option) => ({ ...option, apply: `${option.label} ` }))],
+  [
+    /(?<!\\)\[$/,
+    () =>
+      described(names.builtIn.forms).map((option) => ({ ...option, apply: `${option.label} ` })),
+  ],
   [/(?<![\w\\])\((?:[^()\n]*,\s*)?$/, directions],
 ];
 

@@ -20,7 +20,8 @@ const written = StateField.define({
     if (!transaction.docChanged) return marks;
     const ranges = [];
     transaction.changes.iterChangedRanges((_, __, from, to) => {
-      if (from < to && transaction.isUserEvent(EDIT)) ranges.push(Decoration.mark({ class: "written" }).range(from, to));
+      if (from < to && transaction.isUserEvent(EDIT))
+        ranges.push(Decoration.mark({ class: "written" }).range(from, to));
     });
     return Decoration.set(ranges);
   },
@@ -51,9 +52,15 @@ export const editor = {
     if (!list.length) return this.cursor;
     const changes = ChangeSet.of(list, this.text.length);
     const end = changes.mapPos(list.at(-1).to, 1);
-    this.view.dispatch({ changes, userEvent: EDIT, annotations: commands.isolateHistory.of("full") });
+    this.view.dispatch({
+      changes,
+      userEvent: EDIT,
+      annotations: commands.isolateHistory.of("full"),
+    });
     // Only after a frame are the new lines' heights known.
-    requestAnimationFrame(() => this.view.dispatch({ effects: EditorView.scrollIntoView(end, { yMargin: 60 }) }));
+    requestAnimationFrame(() =>
+      this.view.dispatch({ effects: EditorView.scrollIntoView(end, { yMargin: 60 }) }),
+    );
     return end;
   },
 
@@ -65,7 +72,10 @@ export const editor = {
 
   /** Return a function that brings the cursor back into view, if it is in view now. */
   cursorKeeper() {
-    const [cursor, box] = [this.view.coordsAtPos(this.cursor), this.view.scrollDOM.getBoundingClientRect()];
+    const [cursor, box] = [
+      this.view.coordsAtPos(this.cursor),
+      this.view.scrollDOM.getBoundingClientRect(),
+    ];
     const isSeen = this.view.hasFocus && cursor?.top < box.bottom && cursor.bottom > box.top;
     return () => isSeen && this.view.dispatch({ scrollIntoView: true });
   },
@@ -78,16 +88,28 @@ export const editor = {
 
 function extensions() {
   // Ctrl+Enter plays; the page listens for it.
-  const keys = [{ key: "Mod-Enter", run: () => true }, { key: "Tab", run: acceptCompletion }];
+  const keys = [
+    { key: "Mod-Enter", run: () => true },
+    { key: "Tab", run: acceptCompletion },
+  ];
   return [
     commands.history(),
-    views.keymap.of([...keys, ...commands.defaultKeymap, ...commands.historyKeymap, ...searchKeymap]),
+    views.keymap.of([
+      ...keys,
+      ...commands.defaultKeymap,
+      ...commands.historyKeymap,
+      ...searchKeymap,
+    ]),
     views.lineNumbers(),
     views.highlightActiveLine(),
     views.highlightActiveLineGutter(),
     views.highlightSpecialChars(),
     views.placeholder("Maya (joy): Write what I should say."),
-    autocompletion({ override: [complete], icons: false, activateOnCompletion: (chosen) => "apply" in chosen }),
+    autocompletion({
+      override: [complete],
+      icons: false,
+      activateOnCompletion: (chosen) => "apply" in chosen,
+    }),
     highlighting,
     written,
     EditorView.lineWrapping,
@@ -113,8 +135,12 @@ function showHistory(state) {
 }
 
 function undoFromAnywhere(event) {
-  const hasOwnUndo = event.target.closest?.(".cm-editor, textarea, input[type=text], input[type=number]");
+  const hasOwnUndo = event.target.closest?.(
+    ".cm-editor, textarea, input[type=text], input[type=number]",
+  );
   if (hasOwnUndo || !(event.ctrlKey || event.metaKey)) return;
-  const command = { z: event.shiftKey ? commands.redo : commands.undo, y: commands.redo }[event.key.toLowerCase()];
+  const command = { z: event.shiftKey ? commands.redo : commands.undo, y: commands.redo }[
+    event.key.toLowerCase()
+  ];
   if (command?.(editor.view)) event.preventDefault();
 }

@@ -3,10 +3,21 @@
 import { StreamLanguage, syntaxHighlighting } from "../../codemirror/codemirror-language.js";
 import { Tag, tagHighlighter } from "../../codemirror/lezer-highlight.js";
 
-const KINDS = ["comment", "speaker", "direction", "emphasis", "keyword", "name", "key", "bracket", "amount"];
+const KINDS = [
+  "comment",
+  "speaker",
+  "direction",
+  "emphasis",
+  "keyword",
+  "name",
+  "key",
+  "bracket",
+  "amount",
+];
 const KEYWORD =
   /^(?:action|actor|attack|capture|cast|decay|emotion|end\s+fork|fork|keys|look|muscle|pause|phonemes|release|say|scene|shot|snapshot|sustain|use|word)(?![^\s[\]"])/i;
-const LABEL = /^\s*\p{Lu}[\p{L}\d'’.-]*(?: [\p{Lu}\d#][\p{L}\d'’.-]*){0,2}(?=\s*(?:\([^()]*\)\s*)*:(?:\s|$))/u;
+const LABEL =
+  /^\s*\p{Lu}[\p{L}\d'’.-]*(?: [\p{Lu}\d#][\p{L}\d'’.-]*){0,2}(?=\s*(?:\([^()]*\)\s*)*:(?:\s|$))/u;
 const AMOUNT = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:\s*(?:%|(?:ms|s)\b))?/;
 
 /** What a piece of speech is, in the order tried. */
@@ -42,7 +53,8 @@ function token(stream, state) {
     return "bracket";
   }
   if (state.quoted) return first(SPEECH, stream);
-  const opensForm = () => state.depth || KEYWORD.test(stream.string.slice(stream.pos).replace(/^[[\s]+/, "") || "say");
+  const opensForm = () =>
+    state.depth || KEYWORD.test(stream.string.slice(stream.pos).replace(/^[[\s]+/, "") || "say");
   if (stream.peek() === "[" && opensForm()) {
     stream.next();
     state.depth++;
@@ -64,5 +76,7 @@ export const highlighting = [
     tokenTable: tags,
     languageData: { commentTokens: { line: "#" } },
   }),
-  syntaxHighlighting(tagHighlighter(Object.entries(tags).map(([name, tag]) => ({ tag, class: name })))),
+  syntaxHighlighting(
+    tagHighlighter(Object.entries(tags).map(([name, tag]) => ({ tag, class: name }))),
+  ),
 ];

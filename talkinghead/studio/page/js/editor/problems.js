@@ -19,19 +19,29 @@ const check = latest(async () => {
   $("#problem-list").replaceChildren(...problems.slice(0, LISTED).map(row));
   $("#problem-list").inert = false;
   const errors = problems.filter((problem) => problem.severity === "error").length;
-  const fine = length_s === null ? "Nothing to play yet" : `No errors · about ${minutes(length_s)} long`;
+  const fine =
+    length_s === null ? "Nothing to play yet" : `No errors · about ${minutes(length_s)} long`;
   $("#verdict").textContent = errors ? counted(errors, "error") : fine;
   $("#verdict").classList.toggle("bad", errors > 0);
   keepCursorInView(); // The list may have grown over it.
 });
 
 function row({ from, to, severity, message, fix }) {
-  const place = h("span", { className: severity === "error" ? "bad" : "dim" }, `Line ${editor.view.state.doc.lineAt(from).number}`);
+  const place = h(
+    "span",
+    { className: severity === "error" ? "bad" : "dim" },
+    `Line ${editor.view.state.doc.lineAt(from).number}`,
+  );
   const mend = () => editor.view.dispatch({ changes: fix });
   return h(
     "li",
     {},
-    h("button", { className: "quiet", onclick: () => editor.select(from, to) }, place, sentence(message)),
+    h(
+      "button",
+      { className: "quiet", onclick: () => editor.select(from, to) },
+      place,
+      sentence(message),
+    ),
     fix && h("button", { onclick: mend }, `Use ${fix.insert}`),
   );
 }

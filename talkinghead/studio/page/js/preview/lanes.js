@@ -23,7 +23,8 @@ const LANES = [
 
 /** The times from `from_s` to `to_s` that a ruler marks. */
 export function ticks(from_s, to_s, pixelsPerSecond) {
-  const step_s = TICKS_S.find((step) => step * pixelsPerSecond >= LEAST_TICK_PX) ?? (to_s - from_s) / 8;
+  const step_s =
+    TICKS_S.find((step) => step * pixelsPerSecond >= LEAST_TICK_PX) ?? (to_s - from_s) / 8;
   const first = Math.ceil(from_s / step_s);
   return Array.from({ length: Math.floor(to_s / step_s) - first + 1 }, (_, index) => {
     const time_s = Number(((first + index) * step_s).toFixed(2));
@@ -79,7 +80,10 @@ function ruler(pen, { from_s, pixelsPerSecond, width, height, x }) {
 function sound(pen, { data, top, height, x }) {
   const loudest = data.peaks.reduce((most, peak) => Math.max(most, peak), 0.1);
   const edge = (sign) =>
-    data.peaks.map((peak, index) => [x(data.from_s + index / PEAKS_PER_S), top + height / 2 + sign * (0.4 + (peak / loudest) * (height / 2 - 3))]);
+    data.peaks.map((peak, index) => [
+      x(data.from_s + index / PEAKS_PER_S),
+      top + height / 2 + sign * (0.4 + (peak / loudest) * (height / 2 - 3)),
+    ]);
   trace(pen, [...edge(-1), ...edge(1).reverse()]);
   pen.fillStyle = "#6b788d";
   pen.fill();
@@ -95,7 +99,16 @@ function boxes(pen, { top, height, x, colour }, spans, opacity, sizePx) {
     pen.fill();
     // Text is squeezed a little before it is left out.
     const textPx = pen.measureText(text).width;
-    if (textPx * 0.7 < width) write(pen, text, x(start_s) + Math.max((width - textPx) / 2, 0), top + height / 2, TEXT, sizePx, width);
+    if (textPx * 0.7 < width)
+      write(
+        pen,
+        text,
+        x(start_s) + Math.max((width - textPx) / 2, 0),
+        top + height / 2,
+        TEXT,
+        sizePx,
+        width,
+      );
   }
 }
 
@@ -103,13 +116,19 @@ function envelopes(pen, { data, top, height, x, colour }) {
   const floor = top + height - 1;
   for (const { actor, start_s, end_s, levels } of data.envelopes) {
     const at = (index) => x(start_s + ((end_s - start_s) * index) / (levels.length - 1));
-    trace(pen, [[x(start_s), floor], ...levels.map((level, index) => [at(index), floor - Math.min(level, 1) * (height - 4)]), [x(end_s), floor]]);
+    trace(pen, [
+      [x(start_s), floor],
+      ...levels.map((level, index) => [at(index), floor - Math.min(level, 1) * (height - 4)]),
+      [x(end_s), floor],
+    ]);
     [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [`${colour(actor)}2a`, colour(actor), 1];
     pen.fill();
     pen.stroke();
   }
   let free = 0;
-  for (const { text, start_s, end_s } of data.envelopes.filter((envelope) => x(envelope.end_s) > MARGIN_PX + 20)) {
+  for (const { text, start_s, end_s } of data.envelopes.filter(
+    (envelope) => x(envelope.end_s) > MARGIN_PX + 20,
+  )) {
     const left = Math.max(x(start_s + Math.min(0.3, (end_s - start_s) / 3)), MARGIN_PX + 6, free);
     if (left > x(end_s)) continue;
     write(pen, text, left, floor - 9, TEXT, 13);
@@ -120,16 +139,24 @@ function envelopes(pen, { data, top, height, x, colour }) {
 /** Each line shows its own speaker's curves. */
 function curves(pen, { data, top, height, x, take, curves: shown }) {
   const all = Object.values(data.curves).flatMap((own) => shown.flatMap((name) => own[name] ?? []));
-  const [low, high] = [all.reduce((a, b) => Math.min(a, b), 0), all.reduce((a, b) => Math.max(a, b), 0.3)];
+  const [low, high] = [
+    all.reduce((a, b) => Math.min(a, b), 0),
+    all.reduce((a, b) => Math.max(a, b), 0.3),
+  ];
   const y = (value) => top + 5 + ((high - value) / (high - low)) * (height - 11);
   const turns = take.lines.length ? take.lines : [[take.actors[0]]];
   const edges = [0, ...turns.slice(1).map(([, , start_s]) => start_s - TURN_LEAD_S), Infinity];
   turns.forEach(([actor], turn) => {
-    const [first, stop] = edges.slice(turn, turn + 2).map((time_s) => Math.max(Math.round((time_s - data.from_s) * take.fps), 0));
+    const [first, stop] = edges
+      .slice(turn, turn + 2)
+      .map((time_s) => Math.max(Math.round((time_s - data.from_s) * take.fps), 0));
     shown.forEach((name, index) => {
       const values = data.curves[actor]?.[name]?.slice(first, stop) ?? [];
       if (!values.length) return;
-      trace(pen, values.map((value, frame) => [x(data.from_s + (first + frame) / take.fps), y(value)]));
+      trace(
+        pen,
+        values.map((value, frame) => [x(data.from_s + (first + frame) / take.fps), y(value)]),
+      );
       [pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [CURVE_COLOURS[index], 1.5, "round"];
       pen.stroke();
     });

@@ -63,7 +63,12 @@ export class Player {
 
   async play() {
     if (this.frame >= this.take.frame_count - 1) this.frame = 0;
-    const run = (this.#run = { next: this.frame + 1, ready: [], delay_s: 0, size: screen.quickSize() });
+    const run = (this.#run = {
+      next: this.frame + 1,
+      ready: [],
+      delay_s: 0,
+      size: screen.quickSize(),
+    });
     screen.release();
     this.#audio.currentTime = this.time_s;
     this.onChange();
@@ -128,7 +133,10 @@ export class Player {
 
   #present(run) {
     if (this.#run !== run) return;
-    const frame = Math.min(Math.round(this.#audio.currentTime * this.take.fps), this.take.frame_count - 1);
+    const frame = Math.min(
+      Math.round(this.#audio.currentTime * this.take.fps),
+      this.take.frame_count - 1,
+    );
     const due = run.ready.splice(0, run.ready.findLastIndex((each) => each.frame <= frame) + 1);
     if (due.length) screen.display(due.pop().bitmap);
     for (const { bitmap } of due) bitmap.close();

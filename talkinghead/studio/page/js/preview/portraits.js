@@ -13,7 +13,10 @@ const painters = new WeakMap();
 const watcher = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
     // One that fails stays blank; the screen explains when that face is chosen.
-    if (isIntersecting) painters.get(target)().catch(() => {});
+    if (isIntersecting)
+      painters
+        .get(target)()
+        .catch(() => {});
   }
 });
 
@@ -31,7 +34,14 @@ export function portrait(member, { inScript = false } = {}) {
   async function draw() {
     await settled(); // The screen may be building the same face.
     if (!canvas.checkVisibility()) return;
-    if (!drawn.has(key)) drawn.set(key, await picture("portrait", { actor: member.name, script: inScript ? names.script.script : null }));
+    if (!drawn.has(key))
+      drawn.set(
+        key,
+        await picture("portrait", {
+          actor: member.name,
+          script: inScript ? names.script.script : null,
+        }),
+      );
     show();
   }
 

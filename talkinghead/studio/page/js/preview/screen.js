@@ -19,7 +19,9 @@ let drawing = Promise.resolve();
 function sizeWithin(pixels, density) {
   const { width, height } = canvas.getBoundingClientRect();
   const scale = Math.min(density, Math.sqrt(pixels / (width * height)));
-  return [width, height].map((side) => Math.min(Math.max(2 * Math.round((side * scale) / 2) || 0, 16), 2048));
+  return [width, height].map((side) =>
+    Math.min(Math.max(2 * Math.round((side * scale) / 2) || 0, 16), 2048),
+  );
 }
 
 export const quickSize = () => sizeWithin(QUICK_PIXELS, 1);
@@ -77,4 +79,7 @@ export function release() {
 /** Resolves when the still that was last asked for is on the screen. */
 export const settled = () => drawing;
 
-addEventListener("resize", debounced(200, () => wanted && show(wanted.name, wanted.request)));
+addEventListener(
+  "resize",
+  debounced(200, () => wanted && show(wanted.name, wanted.request)),
+);

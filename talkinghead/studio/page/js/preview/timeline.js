@@ -42,7 +42,8 @@ export class Timeline {
       [this.#take, this.#lanes] = [take, null];
       this.#view(0, USUAL_SPAN_S);
     }
-    if (time_s < this.#from_s || time_s > this.#from_s + this.#span_s) this.#view(time_s - 0.1 * this.#span_s, this.#span_s);
+    if (time_s < this.#from_s || time_s > this.#from_s + this.#span_s)
+      this.#view(time_s - 0.1 * this.#span_s, this.#span_s);
     this.#placePlayhead();
   }
 
@@ -51,14 +52,22 @@ export class Timeline {
   }
 
   #timeAt(clientX) {
-    return this.#from_s + (clientX - this.#canvas.getBoundingClientRect().left - MARGIN_PX) / this.#pixelsPerSecond;
+    return (
+      this.#from_s +
+      (clientX - this.#canvas.getBoundingClientRect().left - MARGIN_PX) / this.#pixelsPerSecond
+    );
   }
 
   #wheel(event) {
     if (!this.#take) return;
     event.preventDefault();
-    if (event.ctrlKey || event.metaKey) this.#zoom(Math.exp(event.deltaY / 300), this.#timeAt(event.clientX));
-    else this.#view(this.#from_s + (event.deltaX + event.deltaY) / this.#pixelsPerSecond, this.#span_s);
+    if (event.ctrlKey || event.metaKey)
+      this.#zoom(Math.exp(event.deltaY / 300), this.#timeAt(event.clientX));
+    else
+      this.#view(
+        this.#from_s + (event.deltaX + event.deltaY) / this.#pixelsPerSecond,
+        this.#span_s,
+      );
   }
 
   #zoom(factor, around_s) {
@@ -79,7 +88,11 @@ export class Timeline {
   #load = latest(async () => {
     const take = this.#take;
     const from_s = Math.max(this.#from_s - this.#span_s, 0);
-    const lanes = await ask("lanes", { take: take.take, from_s, to_s: this.#from_s + 2 * this.#span_s });
+    const lanes = await ask("lanes", {
+      take: take.take,
+      from_s,
+      to_s: this.#from_s + 2 * this.#span_s,
+    });
     if (take !== this.#take) return;
     this.#lanes = lanes;
     this.#showLegend();
@@ -94,18 +107,36 @@ export class Timeline {
     };
     const keys = this.#curves.map((name, index) => {
       const onclick = () => change(this.#curves.toSpliced(index, 1));
-      return h("button", { className: "quiet", title: "Hide this curve", style: `--colour: ${CURVE_COLOURS[index]}`, onclick }, titled(name));
+      return h(
+        "button",
+        {
+          className: "quiet",
+          title: "Hide this curve",
+          style: `--colour: ${CURVE_COLOURS[index]}`,
+          onclick,
+        },
+        titled(name),
+      );
     });
     const moving = new Set(Object.values(this.#lanes.curves).flatMap(Object.keys));
-    const more = h("select", { "aria-label": "Add a curve", onchange: () => change([...this.#curves, more.value]) });
-    fill(more, [["", "Add a curve"], ...[...moving].filter((name) => !this.#curves.includes(name)).map((name) => [name, titled(name)])]);
+    const more = h("select", {
+      "aria-label": "Add a curve",
+      onchange: () => change([...this.#curves, more.value]),
+    });
+    fill(more, [
+      ["", "Add a curve"],
+      ...[...moving]
+        .filter((name) => !this.#curves.includes(name))
+        .map((name) => [name, titled(name)]),
+    ]);
     $("#legend").replaceChildren(...keys, more);
   }
 
   #draw() {
     const scale = { from_s: this.#from_s, pixelsPerSecond: this.#pixelsPerSecond };
     drawLanes(this.#canvas, this.#lanes, { ...scale, take: this.#take, curves: this.#curves });
-    if (this.#lanes) this.#canvas.ariaLabel = `Timeline of the words: ${this.#lanes.words.map((word) => word.text).join(" ")}`;
+    if (this.#lanes)
+      this.#canvas.ariaLabel = `Timeline of the words: ${this.#lanes.words.map((word) => word.text).join(" ")}`;
     this.#placePlayhead();
   }
 

@@ -1,6 +1,16 @@
 // The Cast tab: each actor's face, features and voice, written into their [cast].
 
-import { $, $$, choice, clamp, describedOption, h, iconButton, onDrag, titled } from "../core/dom.js";
+import {
+  $,
+  $$,
+  choice,
+  clamp,
+  describedOption,
+  h,
+  iconButton,
+  onDrag,
+  titled,
+} from "../core/dom.js";
 import { actor, edit, names, onNames } from "../core/names.js";
 import { upload } from "../core/server.js";
 import { tabs } from "../core/tabs.js";
@@ -26,14 +36,23 @@ function sync() {
 
 export function castTab() {
   const player = new Player(() => {}, draw);
-  const pages = { face: facesPage, features: () => featuresPage(recast), voice: () => voicesPage(player) };
+  const pages = {
+    face: facesPage,
+    features: () => featuresPage(recast),
+    voice: () => voicesPage(player),
+  };
   let isOpen = false;
   let azimuth_deg = 0;
   let listed = "";
 
   function draw() {
     if (!names.script) return screen.complain(names.broken);
-    screen.show("pose", { script: names.script.script, actor: actor().name, pose: WELCOMING, azimuth_deg });
+    screen.show("pose", {
+      script: names.script.script,
+      actor: actor().name,
+      pose: WELCOMING,
+      azimuth_deg,
+    });
   }
 
   function choose(name) {
@@ -48,8 +67,13 @@ export function castTab() {
     if (!player.playing) draw();
     const cast = names.script?.cast ?? [];
     const chip = (member) =>
-      choice({ name: "actor", value: member.name, onchange: () => choose(member.name) }, portrait(member, { inScript: true }), member.name);
-    if (listed !== (listed = JSON.stringify(cast.map(({ name, face }) => [name, face])))) $("#actors").replaceChildren(...cast.map(chip));
+      choice(
+        { name: "actor", value: member.name, onchange: () => choose(member.name) },
+        portrait(member, { inScript: true }),
+        member.name,
+      );
+    if (listed !== (listed = JSON.stringify(cast.map(({ name, face }) => [name, face]))))
+      $("#actors").replaceChildren(...cast.map(chip));
     for (const input of $$("#actors input")) input.checked = input.value === actor().name;
     sync();
   }
@@ -57,7 +81,11 @@ export function castTab() {
   onDrag($("#screen"), (down) => {
     const before_deg = azimuth_deg;
     const move = (event) => {
-      azimuth_deg = clamp(before_deg - (DRAG_DEGREES * (event.clientX - down.clientX)) / down.target.clientWidth, -100, 100);
+      azimuth_deg = clamp(
+        before_deg - (DRAG_DEGREES * (event.clientX - down.clientX)) / down.target.clientWidth,
+        -100,
+        100,
+      );
       player.stop();
       draw();
     };
@@ -91,7 +119,11 @@ function facesPage() {
         this.checked = member.person === person.name;
       },
     };
-    return choice(input, portrait(person), h("span", {}, person.name, h("small", {}, String(person.face.age))));
+    return choice(
+      input,
+      portrait(person),
+      h("span", {}, person.name, h("small", {}, String(person.face.age))),
+    );
   });
   const file = h("input", { type: "file", accept: ".glb,.vrm", hidden: true });
   file.onchange = () => useAvatar(file.files[0]).finally(() => (file.value = ""));
@@ -104,7 +136,15 @@ function facesPage() {
 
 function voicesPage(player) {
   async function audition(voice) {
-    if (await player.perform("audition", { text: editor.text, actor: actor().name, voice, shot: "close" })) await player.play();
+    if (
+      await player.perform("audition", {
+        text: editor.text,
+        actor: actor().name,
+        voice,
+        shot: "close",
+      })
+    )
+      await player.play();
   }
 
   function row({ name, help }) {
@@ -116,9 +156,19 @@ function voicesPage(player) {
         this.checked = member.voice === name;
       },
     };
-    return describedOption(input, name, help, iconButton("play", `Hear ${name}`, () => audition(name)));
+    return describedOption(
+      input,
+      name,
+      help,
+      iconButton("play", `Hear ${name}`, () => audition(name)),
+    );
   }
 
-  const bySex = Map.groupBy(names.builtIn.voices.toSorted((a, b) => a.age - b.age), ({ sex }) => sex);
-  return [...bySex.keys()].sort().flatMap((sex) => [h("h3", {}, titled(sex)), ...bySex.get(sex).map(row)]);
+  const bySex = Map.groupBy(
+    names.builtIn.voices.toSorted((a, b) => a.age - b.age),
+    ({ sex }) => sex,
+  );
+  return [...bySex.keys()]
+    .sort()
+    .flatMap((sex) => [h("h3", {}, titled(sex)), ...bySex.get(sex).map(row)]);
 }

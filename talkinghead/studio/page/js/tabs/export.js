@@ -2,23 +2,52 @@
 
 import { script } from "../core/document.js";
 import { $, fill, h } from "../core/dom.js";
-import { names } from "../core/names.js";
+import { names, onNames } from "../core/names.js";
 import { addressOf, make } from "../core/products.js";
 import { editor } from "../editor/editor.js";
 
 export function exportTab(preview) {
   const form = $("#export");
-  const { suffix, size, fps, quality, captions, labels, transparent } = form.elements;
+  const { suffix, size, fps, quality, captions, labels, transparent, actor } = form.elements;
   const { formats } = names.builtIn;
-  const draws = () => formats.find((format) => format.suffix === suffix.value).draws;
+  const chosen = () => formats.find((format) => format.suffix === suffix.value);
 
-  fill(suffix, formats.map((format) => [format.suffix, `${format.suffix} – ${format.help}`]));
-  suffix.onchange = () => ($("#picture-settings").disabled = !draws());
+  fill(
+    suffix,
+    formats.map((format) => [format.suffix, `${format.suffix} – ${format.help}`]),
+  );
+  function showSettings() {
+    const cast = (names.script?.cast ?? []).map(({ name }) => [name, name]);
+    fill(actor, [["", "As many as the format holds"], ...cast], actor.value);
+    $("#export-actor").hidden = !chosen().by_actor || cast.length < 2;
+    $("#picture-settings").disabled = !chosen().draws;
+  }
+
+  suffix.onchange = showSettings;
+  onNames(showSettings);
   form.onsubmit = (event) => {
     event.preventDefault();
-    const picture = { size: size.value.split("x").map(Number), quality: quality.value, captions: captions.value, transparent: transparent.checked };
-    const request = { name: script.name, text: editor.text, suffix: suffix.value, fps: Number(fps.value), labels: labels.checked };
-    make($("#exports"), `Exporting ${suffix.value}`, "export", draws() ? { ...request, ...picture } : request, details);
+    const picture = {
+      size: size.value.split("x").map(Number),
+      quality: quality.value,
+      captions: captions.value,
+      transparent: transparent.checked,
+    };
+    const request = {
+      name: script.name,
+      text: editor.text,
+      suffix: suffix.value,
+      fps: Number(fps.value),
+      labels: labels.checked,
+      actor: actor.value || null,
+    };
+    make(
+      $("#exports"),
+      `Exporting ${suffix.value}`,
+      "export",
+      chosen().draws ? { ...request, ...picture } : request,
+      details,
+    );
   };
   return preview;
 }
@@ -26,8 +55,12 @@ export function exportTab(preview) {
 function details({ file, command }) {
   const src = addressOf(file);
   const shown = [
-    /\.(mp4|webm)$/.test(file) && h("video", { src, controls: true, preload: "metadata", "aria-label": file }),
+    /\.(mp4|webm)$/.test(file) &&
+      h("video", { src, controls: true, preload: "metadata", "aria-label": file }),
     /\.(png|jpe?g|gif)$/.test(file) && h("img", { src, alt: file }),
   ];
-  return [...shown.filter(Boolean), h("code", { title: "This command makes the same file from the saved script" }, command)];
+  return [
+    ...shown.filter(Boolean),
+    h("code", { title: "This command makes the same file from the saved script" }, command),
+  ];
 }

@@ -21,14 +21,20 @@ export const pose = {
 
   /** Set both sides of some terms. */
   set(values) {
-    const sides = Object.keys(values).flatMap((term) => SIDES.map((side) => [`${term}.${side}`, 0]));
+    const sides = Object.keys(values).flatMap((term) =>
+      SIDES.map((side) => [`${term}.${side}`, 0]),
+    );
     this.load({ ...this.values, ...Object.fromEntries(sides), ...values }, true);
   },
 
   setSide(term, side, value) {
     const [left, right] = SIDES.map((each) => (each === side ? value : this.get(term, each)));
     if (left === right) this.set({ [term]: left });
-    else this.load({ ...this.values, [term]: 0, [`${term}.left`]: left, [`${term}.right`]: right }, true);
+    else
+      this.load(
+        { ...this.values, [term]: 0, [`${term}.left`]: left, [`${term}.right`]: right },
+        true,
+      );
   },
 
   load(values, isTouched = false) {

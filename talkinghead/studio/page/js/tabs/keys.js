@@ -27,22 +27,34 @@ export function keyframes(view, showPose) {
 
   const motions = () => names.script?.motions ?? [];
   const owns = (motion) => motion?.actor.toLowerCase() === actor().name.toLowerCase();
-  const index = () => (chosen === NEW || owns(motions()[chosen]) ? chosen : motions().findIndex(owns));
+  const index = () =>
+    chosen === NEW || owns(motions()[chosen]) ? chosen : motions().findIndex(owns);
   const keys = () => motions()[index()]?.keys ?? [];
   const selected = () => keys().findIndex((key) => key.time_s === time_s);
-  const span_s = () => Math.max(LEAST_SPAN_S, Math.ceil(1.2 * (keys().at(-1)?.time_s ?? 0)), Math.ceil(time_s));
+  const span_s = () =>
+    Math.max(LEAST_SPAN_S, Math.ceil(1.2 * (keys().at(-1)?.time_s ?? 0)), Math.ceil(time_s));
   const left = (at_s) => `${(100 * at_s) / span_s()}%`;
-  const timeAt = (event) => snapped(clamp((event.clientX - strip.getBoundingClientRect().left) / strip.clientWidth, 0, 1) * span_s());
+  const timeAt = (event) =>
+    snapped(
+      clamp((event.clientX - strip.getBoundingClientRect().left) / strip.clientWidth, 0, 1) *
+        span_s(),
+    );
   const change = (type, details) => edit({ type, motion: index(), ...details });
 
   function show() {
     if (!names.script) return;
     const own = [...motions().entries()].filter(([, motion]) => owns(motion));
-    fill($("#motion"), [...own.map(([at, motion]) => [at, `Motion on line ${motion.line}`]), [NEW, "New motion"]], index());
+    fill(
+      $("#motion"),
+      [...own.map(([at, motion]) => [at, `Motion on line ${motion.line}`]), [NEW, "New motion"]],
+      index(),
+    );
     $("#ease").value = motions()[index()]?.ease ?? "cosine";
     $("#ease").disabled = $("#play-keys").disabled = index() === NEW;
     const marks = ticks(0, span_s(), strip.clientWidth / span_s());
-    $("#key-ruler").replaceChildren(...marks.map((tick) => h("span", { style: `left: ${left(tick.time_s)}` }, tick.text)));
+    $("#key-ruler").replaceChildren(
+      ...marks.map((tick) => h("span", { style: `left: ${left(tick.time_s)}` }, tick.text)),
+    );
     const hadFocus = $("#key-marks").contains(document.activeElement);
     const hint = keys().length ? [] : [h("p", {}, "Pose the face, pick a time, and add a key")];
     $("#key-marks").replaceChildren(...keys().map(mark), ...hint);
@@ -107,7 +119,13 @@ export function keyframes(view, showPose) {
 
   async function setKey() {
     if (index() === NEW) {
-      const end = await edit({ type: "motion", actor: actor().name, cursor: editor.cursor, time_s, pose: pose.values });
+      const end = await edit({
+        type: "motion",
+        actor: actor().name,
+        cursor: editor.cursor,
+        time_s,
+        pose: pose.values,
+      });
       const { number } = editor.view.state.doc.lineAt(end);
       chosen = motions().findLastIndex((motion) => motion.line <= number);
     } else await change("key", { time_s, pose: pose.values });
@@ -133,7 +151,14 @@ export function keyframes(view, showPose) {
   $("#set-key").onclick = setKey;
   $("#delete-key").onclick = () => change("delete", { key: selected() });
   $("#play-keys").onclick = async () => {
-    if (await player.perform("play-motion", { text: editor.text, motion: index(), shot: $("#framing").value })) await player.play();
+    if (
+      await player.perform("play-motion", {
+        text: editor.text,
+        motion: index(),
+        shot: $("#framing").value,
+      })
+    )
+      await player.play();
   };
   return { show, player };
 }

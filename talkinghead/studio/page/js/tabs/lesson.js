@@ -14,11 +14,28 @@ const STORAGE_KEY = "talkinghead-lesson-1";
 
 const form = $("#lesson");
 const { title, words, sound, first_row } = form.elements;
-const rate = slider({ label: "Speed", help: "as a share of ordinary speech", min: 30, max: 130, step: 5, rest: 100 });
-const articulation = slider({ label: "Mouth movement", help: "how clearly the lips move", min: 70, max: 150, step: 5, rest: 100 });
+const rate = slider({
+  label: "Speed",
+  help: "as a share of ordinary speech",
+  min: 30,
+  max: 130,
+  step: 5,
+  rest: 100,
+});
+const articulation = slider({
+  label: "Mouth movement",
+  help: "how clearly the lips move",
+  min: 70,
+  max: 150,
+  step: 5,
+  rest: 100,
+});
 
 const boxes = (name) => $$(`[name=${name}]`, form);
-const ticked = (name) => boxes(name).filter((box) => box.checked).map((box) => box.value);
+const ticked = (name) =>
+  boxes(name)
+    .filter((box) => box.checked)
+    .map((box) => box.value);
 
 const settings = () => ({
   title: title.value,
@@ -47,24 +64,52 @@ function load(lesson) {
 }
 
 const readList = latest(async () => {
-  const { count, notes } = words.value.trim() ? await ask("read-list", { words: words.value, first_row: first_row.value }) : { count: 0, notes: [] };
-  $("#lesson-notes").textContent = [count && counted(count, "item"), ...notes.map(sentence)].filter(Boolean).join("\n");
+  const { count, notes } = words.value.trim()
+    ? await ask("read-list", { words: words.value, first_row: first_row.value })
+    : { count: 0, notes: [] };
+  $("#lesson-notes").textContent = [count && counted(count, "item"), ...notes.map(sentence)]
+    .filter(Boolean)
+    .join("\n");
   $("#lesson-notes").classList.toggle("bad", !count);
 });
 
 function links({ file, sheet, key }) {
-  const link = (name, text, className = "") => h("a", { className: `button ${className}`, href: `${addressOf(name)}?open`, target: "_blank" }, text);
-  return [h("div", { className: "row" }, link(file, "Try it", "primary"), link(sheet, "Answer sheet"), link(key, "Key"))];
+  const link = (name, text, className = "") =>
+    h(
+      "a",
+      { className: `button ${className}`, href: `${addressOf(name)}?open`, target: "_blank" },
+      text,
+    );
+  return [
+    h(
+      "div",
+      { className: "row" },
+      link(file, "Try it", "primary"),
+      link(sheet, "Answer sheet"),
+      link(key, "Key"),
+    ),
+  ];
 }
 
 async function start() {
   const { views, usual, course, max_talkers } = await ask("lesson-choices");
   const box = (name, value) => ({ type: "checkbox", name, value });
-  $("#views").append(...Object.entries(views).map(([name, help]) => describedOption(box("views", name), titled(name), sentence(help))));
-  $("#talkers").append(...names.builtIn.people.map((person) => choice(box("talkers", person.name), portrait(person), person.name)));
+  $("#views").append(
+    ...Object.entries(views).map(([name, help]) =>
+      describedOption(box("views", name), titled(name), sentence(help)),
+    ),
+  );
+  $("#talkers").append(
+    ...names.builtIn.people.map((person) =>
+      choice(box("talkers", person.name), portrait(person), person.name),
+    ),
+  );
   $("#talkers-legend").textContent = `Talkers (up to ${max_talkers})`;
   $("#pace").append(rate, articulation);
-  fill($("#course"), [["", "Your own list"], ...Object.entries(course).map(([name, lesson]) => [name, lesson.title])]);
+  fill($("#course"), [
+    ["", "Your own list"],
+    ...Object.entries(course).map(([name, lesson]) => [name, lesson.title]),
+  ]);
   let own = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? usual;
   let shown = "";
   load(own);
@@ -78,7 +123,8 @@ async function start() {
   form.oninput = (event) => event.target === $("#course") || remember();
   form.onsubmit = async (event) => {
     event.preventDefault();
-    if (!ticked("views").length || !ticked("talkers").length) throw new Refusal("Choose at least one view and one talker.");
+    if (!ticked("views").length || !ticked("talkers").length)
+      throw new Refusal("Choose at least one view and one talker.");
     await make($("#lessons"), title.value || "Making the lesson", "lesson", settings(), links);
   };
 }

@@ -5,7 +5,12 @@ import { names } from "../core/names.js";
 import { slider } from "../core/slider.js";
 import { SIDES, pose } from "./held-pose.js";
 
-const GROUP_TITLES = { mpa: "Minimal perceptible actions", unit: "FACS action units", muscle: "Waters' muscles", contact: "Lip contact" };
+const GROUP_TITLES = {
+  mpa: "Minimal perceptible actions",
+  unit: "FACS action units",
+  muscle: "Waters' muscles",
+  contact: "Lip contact",
+};
 /** An expression that joins others starts at this strength. */
 const BLENDED = 0.6;
 
@@ -20,12 +25,24 @@ function slidersPage(isShown) {
   const groups = Map.groupBy(names.builtIn.sliders, ({ group }) => group);
   return [...groups]
     .filter(([group]) => isShown(group))
-    .flatMap(([group, controls]) => [h("h3", {}, GROUP_TITLES[group] ?? titled(group)), ...controls.map(control)]);
+    .flatMap(([group, controls]) => [
+      h("h3", {}, GROUP_TITLES[group] ?? titled(group)),
+      ...controls.map(control),
+    ]);
 }
 
 function termSlider({ term, label, help, low = 0 }, side, button) {
-  const onMove = (percent) => (side ? pose.setSide(term, side, percent / 100) : pose.set({ [term]: percent / 100 }));
-  const row = slider({ label: side ? `${titled(side)}: ${label.replaceAll("_", " ")}` : titled(label), help, min: 100 * low, onMove }, button);
+  const onMove = (percent) =>
+    side ? pose.setSide(term, side, percent / 100) : pose.set({ [term]: percent / 100 });
+  const row = slider(
+    {
+      label: side ? `${titled(side)}: ${label.replaceAll("_", " ")}` : titled(label),
+      help,
+      min: 100 * low,
+      onMove,
+    },
+    button,
+  );
   row.sync = () => row.set(100 * pose.get(term, side));
   return row;
 }
@@ -37,13 +54,21 @@ function control(entry) {
   const name = entry.label.replaceAll("_", " ");
   const part = iconButton("link", `Move the sides of ${name} apart`, () => relink(true, join));
   const join = iconButton("unlink", `Link the sides of ${name}`, () => relink(false, part));
-  const rows = [termSlider(entry, null, part), termSlider(entry, SIDES[0], join), termSlider(entry, SIDES[1])];
+  const rows = [
+    termSlider(entry, null, part),
+    termSlider(entry, SIDES[0], join),
+    termSlider(entry, SIDES[1]),
+  ];
   const element = h("div", {}, rows);
 
   function relink(apart, nextButton) {
     isApart = apart;
     if (apart) element.sync();
-    else pose.set({ [entry.term]: Math.round(50 * (pose.get(entry.term, "left") + pose.get(entry.term, "right"))) / 100 });
+    else
+      pose.set({
+        [entry.term]:
+          Math.round(50 * (pose.get(entry.term, "left") + pose.get(entry.term, "right"))) / 100,
+      });
     nextButton.focus();
   }
 
@@ -59,8 +84,14 @@ function control(entry) {
 
 function expressionsPage() {
   const { snapshots = {}, expressions = [], postures = [] } = names.script ?? {};
-  const sections = { "Your snapshots": Object.keys(snapshots), Expressions: expressions, "Mouth shapes": postures };
-  return Object.entries(sections).flatMap(([title, list]) => (list.length ? [h("h3", {}, title), chips(list)] : []));
+  const sections = {
+    "Your snapshots": Object.keys(snapshots),
+    Expressions: expressions,
+    "Mouth shapes": postures,
+  };
+  return Object.entries(sections).flatMap(([title, list]) =>
+    list.length ? [h("h3", {}, title), chips(list)] : [],
+  );
 }
 
 function chips(list) {
@@ -70,14 +101,21 @@ function chips(list) {
     const onclick = () => pose.set({ [term]: pose.get(term) ? 0 : isAlone() ? 1 : BLENDED });
     return h("button", { type: "button", onclick }, titled(name));
   });
-  const sync = () => buttons.forEach((button, index) => (button.ariaPressed = pose.get(`snapshot ${list[index]}`) !== 0));
+  const sync = () =>
+    buttons.forEach(
+      (button, index) => (button.ariaPressed = pose.get(`snapshot ${list[index]}`) !== 0),
+    );
   return h("div", { className: "chips", sync }, buttons);
 }
 
 /** A slider for each part of the pose. One that is dragged to nothing stays until it is let go. */
 export function blend() {
   const rows = new Map();
-  const empty = h("p", { className: "dim" }, "Nothing yet. Blend expressions, move sliders, or drag the head.");
+  const empty = h(
+    "p",
+    { className: "dim" },
+    "Nothing yet. Blend expressions, move sliders, or drag the head.",
+  );
   const element = h("div", {}, empty);
   element.sync = () => {
     for (const term of Object.keys(pose.values).filter((each) => !rows.has(each))) {
@@ -96,8 +134,12 @@ export function blend() {
 
 function partRow(term) {
   const name = term.split(" ")[1];
-  const entry = names.builtIn.sliders.find((each) => each.term === term.replace(/\.(left|right)$/, ""));
-  const label = titled(name.replace(/^a[ud](?=\d)/, (unit) => unit.toUpperCase()).replace(".", ", "));
+  const entry = names.builtIn.sliders.find(
+    (each) => each.term === term.replace(/\.(left|right)$/, ""),
+  );
+  const label = titled(
+    name.replace(/^a[ud](?=\d)/, (unit) => unit.toUpperCase()).replace(".", ", "),
+  );
   const put = (value) => pose.load({ ...pose.values, [term]: value }, true);
   const isOwn = term.startsWith("snapshot ") && Object.hasOwn(names.script.snapshots, name);
   const button = isOwn
@@ -106,5 +148,13 @@ function partRow(term) {
         pose.load(names.script.snapshots[name]);
       })
     : iconButton("close", `Take out ${label}`, () => put(0));
-  return slider({ label, help: entry?.help, min: 100 * (entry?.low ?? 0), onMove: (percent) => put(percent / 100) }, button);
+  return slider(
+    {
+      label,
+      help: entry?.help,
+      min: 100 * (entry?.low ?? 0),
+      onMove: (percent) => put(percent / 100),
+    },
+    button,
+  );
 }

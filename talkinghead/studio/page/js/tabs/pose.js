@@ -24,7 +24,13 @@ export function poseTab() {
   function draw() {
     if (!isOpen) return;
     if (!names.script) return screen.complain(names.broken);
-    screen.show("pose", { ...view, script: names.script.script, actor: actor().name, pose: pose.values, shot: $("#framing").value });
+    screen.show("pose", {
+      ...view,
+      script: names.script.script,
+      actor: actor().name,
+      pose: pose.values,
+      shot: $("#framing").value,
+    });
   }
 
   function look(change) {
@@ -45,11 +51,16 @@ export function poseTab() {
   function showScript() {
     if (!isOpen) return;
     const { cast = [], snapshots = {}, expressions = [], postures = [] } = names.script ?? {};
-    fill($("#pose-actor"), cast.map(({ name }) => [name, name]), actor()?.name);
+    fill(
+      $("#pose-actor"),
+      cast.map(({ name }) => [name, name]),
+      actor()?.name,
+    );
     const known = [...Object.keys(snapshots), ...expressions, ...postures];
     if (listed !== (listed = JSON.stringify([known, snapshots]))) {
       // A snapshot may have been deleted, or its saving undone.
-      const stays = ([term]) => !term.startsWith("snapshot ") || known.includes(term.split(/[ .]/)[1]);
+      const stays = ([term]) =>
+        !term.startsWith("snapshot ") || known.includes(term.split(/[ .]/)[1]);
       pose.values = Object.fromEntries(Object.entries(pose.values).filter(stays));
       showPage(page);
     }
@@ -59,7 +70,10 @@ export function poseTab() {
 
   async function saveSnapshot(event) {
     event.preventDefault();
-    const name = $("#snapshot-name").value.trim().toLowerCase().replace(/[\s-]+/g, "_");
+    const name = $("#snapshot-name")
+      .value.trim()
+      .toLowerCase()
+      .replace(/[\s-]+/g, "_");
     await edit({ type: "snapshot", name, pose: pose.values });
     pose.load({ [`snapshot ${name}`]: 1 }, true);
     $("#snapshot-name").value = "";
@@ -67,11 +81,19 @@ export function poseTab() {
   }
 
   const shadings = Object.entries(SHADINGS).map(([shading, label]) =>
-    choice({ name: "shading", checked: shading === view.shading, onchange: () => look({ shading }) }, label),
+    choice(
+      { name: "shading", checked: shading === view.shading, onchange: () => look({ shading }) },
+      label,
+    ),
   );
   $("#shadings").append(...shadings);
   $("#muscles").onchange = ({ target }) => look({ muscles: target.checked });
-  fill($("#framing"), Object.keys(names.builtIn.shots).filter((shot) => shot !== "group").map((shot) => [shot, `${titled(shot)} view`]));
+  fill(
+    $("#framing"),
+    Object.keys(names.builtIn.shots)
+      .filter((shot) => shot !== "group")
+      .map((shot) => [shot, `${titled(shot)} view`]),
+  );
   $("#framing").onchange = () => look({});
   $("#pose-actor").onchange = ({ target }) => {
     names.chosenActor = target.value;
@@ -106,7 +128,8 @@ function turnHead(down) {
   const before = { ...pose.values };
   const turned = (event) =>
     Object.entries(DRAG_GAINS).map(([term, [axis, gain]]) => {
-      const value = (before[term] ?? 0) + (gain * (event[axis] - down[axis])) / down.target.clientWidth;
+      const value =
+        (before[term] ?? 0) + (gain * (event[axis] - down[axis])) / down.target.clientWidth;
       return [term, Math.round(100 * clamp(value, -1, 1)) / 100];
     });
   return { move: (event) => pose.set(Object.fromEntries(turned(event))) };

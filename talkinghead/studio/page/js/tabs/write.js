@@ -24,7 +24,8 @@ export function writeTab() {
 
   async function perform(what) {
     const text = editor.text;
-    const [name, request] = what === "scene" ? ["play-scene", { text }] : ["play-line", { text, cursor: editor.cursor }];
+    const [name, request] =
+      what === "scene" ? ["play-scene", { text }] : ["play-line", { text, cursor: editor.cursor }];
     if (!(await player.perform(name, request))) return false;
     made = { what, text };
     showState();
@@ -40,10 +41,15 @@ export function writeTab() {
     const label = playing ? "Pause" : "Play";
     if ($("#toggle").ariaLabel !== label) $("#toggle").replaceChildren(icon(label.toLowerCase()));
     Object.assign($("#toggle"), { ariaLabel: label, disabled: false });
-    Object.assign($("#scrub"), { max: take.frame_count - 1, value: frame, ariaValueText: `${time_s.toFixed(2)} seconds` });
+    Object.assign($("#scrub"), {
+      max: take.frame_count - 1,
+      value: frame,
+      ariaValueText: `${time_s.toFixed(2)} seconds`,
+    });
     tint($("#scrub"));
     $("#clock").textContent = minutes(time_s, 2);
-    $("#caption").textContent = take.lines.findLast(([, , start_s]) => start_s <= time_s + CAPTION_LEAD_S)?.[1] ?? "";
+    $("#caption").textContent =
+      take.lines.findLast(([, , start_s]) => start_s <= time_s + CAPTION_LEAD_S)?.[1] ?? "";
     timeline.follow();
   }
 
@@ -51,14 +57,17 @@ export function writeTab() {
     if (!made) return;
     const length = `${(player.take.frame_count / player.take.fps).toFixed(1)} s`;
     const what = made.what === "scene" ? "The whole scene" : "One line";
-    $("#take-state").textContent = `${what}, ${length}${made.text === editor.text ? "" : " · edited since"}`;
+    $("#take-state").textContent =
+      `${what}, ${length}${made.text === editor.text ? "" : " · edited since"}`;
   }
 
   /** Make the line at the cursor ready to play. */
   async function showLine() {
-    if (names.script) screen.show("pose", { script: names.script.script, actor: actor().name, pose: {} });
+    if (names.script)
+      screen.show("pose", { script: names.script.script, actor: actor().name, pose: {} });
     try {
-      if (await perform("line")) player.seek(((player.take.lines[0]?.[2] ?? 0) + POSTER_S) * player.take.fps);
+      if (await perform("line"))
+        player.seek(((player.take.lines[0]?.[2] ?? 0) + POSTER_S) * player.take.fps);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error; // The editor marks what is wrong.
     }
@@ -77,12 +86,16 @@ export function writeTab() {
   $("#toggle").onclick = toggle;
   $("#scrub").oninput = (event) => player.seek(event.target.valueAsNumber);
   $("#add-recording").onclick = () => $("#recording-file").click();
-  $("#recording-file").onchange = ({ target }) => addRecording(target.files[0]).finally(() => (target.value = ""));
-  onFilesDropped((file) => (/\.(glb|vrm)$/i.test(file.name) ? useAvatar(file) : addRecording(file)));
+  $("#recording-file").onchange = ({ target }) =>
+    addRecording(target.files[0]).finally(() => (target.value = ""));
+  onFilesDropped((file) =>
+    /\.(glb|vrm)$/i.test(file.name) ? useAvatar(file) : addRecording(file),
+  );
   editor.onChange(showState);
   addEventListener("keydown", (event) => {
     if (!isOpen) return;
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) play(event.shiftKey ? "scene" : "line");
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+      play(event.shiftKey ? "scene" : "line");
     else if (event.key === " " && event.target.matches("body, #scrub")) toggle();
     else return;
     event.preventDefault();
