@@ -2,7 +2,10 @@ import csv
 import json
 import shutil
 from base64 import b64decode
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import numpy as np
 import pytest
@@ -210,3 +213,14 @@ def test_one_file_plays_alone_even_where_nothing_can_be_stored(chromium, worksho
         page.click("#to-results")
         assert "of 1 answer" in page.text_content("#report")
         assert "not keeping results" in page.text_content("#kept")
+
+
+def test_frames_can_be_stepped_on_a_host_that_serves_only_whole_files(chromium, made):
+    handler = partial(SimpleHTTPRequestHandler, directory=made.page.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        Thread(target=host.serve_forever, daemon=True).start()
+        with opened(chromium, f"http://127.0.0.1:{host.server_port}/") as page:
+            page.wait_for_function("video.readyState >= 2")
+            page.keyboard.type("...")
+            page.wait_for_function(f"!video.seeking && video.currentTime > {3 / TINY.fps}")
+        host.shutdown()
