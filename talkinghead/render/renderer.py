@@ -18,6 +18,8 @@ from talkinghead.render.uniforms import View
 _SHADERS = Path(__file__).parent / "shaders"
 _TOP_ROW_FIRST = np.diag([1.0, -1.0, 1.0, 1.0])
 
+_OUTLINE_LIFT = 1.5e-4
+"""Of the depth range: about 0.6 mm, so that an outline does not flicker against its surface."""
 LIGHT_NAMES = ("key", "fill", "rim")
 
 
@@ -215,6 +217,7 @@ def _configure(step: Pass) -> None:
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
     hides = step.mode in ("solid", "depth")
     gl.glDepthMask(hides)
+    gl.glDepthRange(0, 1 - _OUTLINE_LIFT * (step.mode == "outline"))
     gl.glColorMask(*[step.mode != "depth"] * 4)
     gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE if step.mode == "wire" else gl.GL_FILL)
     # What is drawn over a depth pass must win against it.

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -51,18 +50,16 @@ def clothes(cage: Floats, skin: Piece, traits: Traits) -> Piece:
         [Part("clothes", "plain", smoothed.triangles, double_sided=True)],
         colour=colour,
         head_weight=0.5 * smoothed.blend(carried(name, head_weight()[:, None])[:, 0]).clip(0, 1),
-        welded=smoothed.source,
     )
 
 
 def _shirt(name: str, smoothed: Smoothed) -> Floats:
-    """Return which vertices are on the pale panels of a suit's texture, but for its blue tie."""
+    """Return which vertices are on the pale panels of a suit's texture."""
     texture = asset(f"proxy/{name}/texture") / 255
     sides = smoothed.triangles.ravel(), np.roll(smoothed.triangles, 1, axis=1).ravel()
     _, panel = connected_components(coo_array((np.ones(len(sides[0])), sides)), directed=False)
     pale = np.bincount(panel, sample(texture[..., 0], *smoothed.uv.T)) / np.bincount(panel) > 0.3
-    blueness = sample(gaussian_filter(texture[..., 2] - texture[..., 0], 1.5), *smoothed.uv.T)
-    return pale[panel] * smoothstep(0.05, 0.03, blueness)
+    return pale[panel]
 
 
 def _let_out(positions: Floats, skin: Piece) -> Floats:

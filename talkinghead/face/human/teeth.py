@@ -44,7 +44,7 @@ _SECTION = np.array(
 )
 # From the cutting edge to the root: (share of the height, of the width, of the root's thickness).
 _LEVELS = np.array(
-    [(0.0, 0.45, 0), (0.015, 0.84, 0), (0.13, 1.02, 0.15), (0.6, 1.02, 0.7), (1.15, 0.95, 1)]
+    [(0.0, 0.45, 0), (0.015, 0.84, 0), (0.13, 1.07, 0.15), (0.6, 1.09, 0.7), (1.15, 1.04, 1)]
 )
 _ROOT_THICKNESS_MM = 6.5
 
@@ -87,7 +87,7 @@ def _tooth(
     colour = linear_colour(ENAMEL) + (up**2)[..., None] * (
         linear_colour(ENAMEL_AT_GUM) - linear_colour(ENAMEL)
     )
-    between_teeth = 1 - 0.12 * smoothstep(0.8, 1, np.abs(_SECTION[:, :1]))
+    between_teeth = 1 - 0.24 * smoothstep(0.8, 1, np.abs(_SECTION[:, :1]))
     quads = grid_quads(len(_LEVELS), len(_SECTION), closed=True)
     return points.reshape(-1, 3), quads, (colour * between_teeth).reshape(-1, 3)
 

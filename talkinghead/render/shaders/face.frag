@@ -12,6 +12,8 @@ out vec4 pixel;
 
 const float IRIS_RADIUS = 0.435, PUPIL_RADIUS = 0.16;  // as painted
 
+const float MEAN_STRAND = 0.61;
+
 // Shade inside the eyes and mouth is judged by eye, so the square root will do to encode it.
 vec3 eye() {
     vec2 from_centre = uv_wrinkles.xy * 2.0 - 1.0;
@@ -30,8 +32,8 @@ vec3 eye() {
         * mix(0.62, 1.0, smoothstep(-0.3, 1.3, above_lid)) * (1.0 - 0.33 * across * across);
 
     // The cornea is more curved than the ball, which draws the catchlight toward the pupil.
-    vec3 mirror = normalize(normalize(camera.xyz) + vec3(0.3, 0.22, 0.3) * light_direction[0].xyz);
-    float off_key = distance(normalize(eye_normal), mirror);
+    vec3 mirror = normalize(normalize(camera.xyz) + vec3(0.55, 0.42, 0.55) * light_direction[0].xyz);
+    float off_key = 0.52 * distance(normalize(eye_normal + vec3(0.95, -0.95, 0.0) * from_centre.xyx), mirror);
     float catchlight = 0.85 * smoothstep(0.09, 0.035, off_key) + 0.06 * smoothstep(0.3, 0.0, off_key);
     return colour * diffuse_shine.rgb * sqrt(open) + catchlight * smoothstep(0.0, 1.0, below_lid);
 }
@@ -68,7 +70,8 @@ void main() {
     vec3 colour = texel.rgb * diffuse * (1.0 + relief * uv_wrinkles.z * vec3(0.55, 0.7, 0.72))
         + shine * max(1.0 + relief * (0.7 + 4.5 * uv_wrinkles.z), 0.0);
 #elif defined(HAIR)
-    vec3 colour = texel.g * (diffuse + shine * texel.g);
+    float strand = mix(MEAN_STRAND, texel.g, uv_wrinkles.z);
+    vec3 colour = strand * (diffuse + shine * strand);
 #elif defined(PLAIN)
     vec3 colour = diffuse * (gl_FrontFacing ? 1.0 : 0.7);
 #else

@@ -80,6 +80,8 @@ void main() {
     float band = light_colour[0].g * unshadowed.x * lobe(square.x, 22.0) * max(cosines.x, 0.0)
         + light_colour[1].g * unshadowed.y * lobe(square.y, 16.0) * max(cosines.y, 0.0);
     diffuse *= 0.85 + 0.6 * band * finish.y;
+    // Seen edge-on, strands are finer than pixels and would sparkle, so they fade to their mean.
+    uv_wrinkles.z = smoothstep(0.97, 0.55, grazing);
     shine = 0.03 * band * finish.y + 0.03 * rim_light.g;
 #elif defined(EYE) || defined(MOUTH)
     // The lids and lips shade these, fragment by fragment, and the light inside is soft.
