@@ -1,5 +1,7 @@
 """Traits to the cage of one person."""
 
+import math
+
 import numpy as np
 
 from talkinghead.arrays import Floats
@@ -72,7 +74,7 @@ def _feature_shapes(traits: Traits) -> list[tuple[str, float]]:
         key: entry for key, entry in lexicon_table("conformation").items() if "more" in entry
     }
     # Features overlap, so many extremes at once would add up to a monster.
-    oddness = np.linalg.norm([traits.number(key) for key in entries])
+    oddness = math.hypot(*map(traits.number, entries))
     restraint = (UNRESTRAINED_ODDNESS / max(oddness, UNRESTRAINED_ODDNESS)) ** 0.75
     return [
         (name, float(restraint * abs(traits.number(key)) * gain))
