@@ -15,7 +15,7 @@ def main() -> None:
         page.set_viewport_size({"width": 1366, "height": 768})
         page.get_by_role("button", name="Play scene").click()
         page.get_by_text("The whole scene").wait_for()
-        page.get_by_label("Frame", exact=True).fill("40")
+        page.get_by_label("Frame", exact=True).fill("67")
         take(page, "studio")
 
         page.get_by_role("tab", name="Pose").click()

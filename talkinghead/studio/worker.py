@@ -16,7 +16,7 @@ from typing import Any, Self, TypeVar
 from talkinghead.errors import TalkingHeadError
 from talkinghead.progress import Progress, no_progress
 
-SOON, WHEN_IDLE = 4, 14
+SOON, WHEN_IDLE = 8, 17
 """Nicenesses, for work that must not hold up pictures."""
 REPORT_EVERY_S = 0.1
 GRACE_S = 4.0

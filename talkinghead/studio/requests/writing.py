@@ -28,7 +28,8 @@ class Outline(Request):
     text: str
 
     def answer(self, studio: Studio) -> dict[str, Any]:
-        studio.skeleton.cache_clear()  # A used file may have changed.
+        if any(form.keyword == "use" for form in studio.skeleton(self.text).definitions):
+            studio.skeleton.cache_clear()  # The used file may have changed.
         skeleton = studio.skeleton(self.text)
         try:
             names = script_names(skeleton)
