@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from pocketsphinx import Decoder
 
-from talkinghead.arrays import Ints
+from talkinghead.arrays import Floats, Ints
 from talkinghead.progress import Progress
 from talkinghead.speech.listening.analysis import Analysis
 from talkinghead.speech.listening.sphinx import Decoding, HeardWord, decode, new_decoder
@@ -25,10 +25,11 @@ NARROW_SEARCH = {
 """A third of the default search's time. The words that it loses look much like those it finds."""
 LEAST_ENGLISH_FIT = -0.8
 """Clear English fits at about 0; French, Italian and Russian at -1 to -2."""
+UNDECIDED_FIT = -0.4
 SONG_SHARE = 0.25
 """The recognizer takes held notes for silence, so it is not asked where they fill this much."""
 CONTEXT_STEPS = 500
-"""A short passage is judged partly by those before it, as if by this much more of its own sound."""
+"""A passage is judged partly by the others, as if by this much more of its own sound."""
 
 _local = threading.local()
 
@@ -37,20 +38,30 @@ def recognize(
     analysis: Analysis, stretches: Sequence[range], progress: Progress
 ) -> list[HeardWord]:
     """Return what is said in these stretches, each of which lies within a passage."""
-    heard: list[HeardWord] = []
-    fit = LEAST_ENGLISH_FIT / 2
-    for stretch in stretches:
+    guesses: list[list[HeardWord]] = []
+    sums = np.zeros((len(stretches), 2))
+    for index, stretch in enumerate(stretches):
         progress("listening", stretch.start, analysis.signal.step_count)
         is_song = analysis.sung[stretch].mean() > SONG_SHARE
         decoding = None if is_song else english_words(analysis, np.array(stretch))
+        guesses.append(decoding.words if decoding else [])
         if decoding and decoding.words:
             fits = decoding.fits[analysis.voiced[stretch]]
-            fit = (fits.sum() + fit * CONTEXT_STEPS) / (len(fits) + CONTEXT_STEPS)
-        if decoding and decoding.words and fit >= LEAST_ENGLISH_FIT:
-            heard += map(_spelled_and_stressed, decoding.words)
+            sums[index] = fits.sum(), len(fits)
+    elsewhere = _mean_fits(sums.sum(axis=0) - sums, UNDECIDED_FIT)
+    english = _mean_fits(sums, elsewhere) >= LEAST_ENGLISH_FIT
+    heard: list[HeardWord] = []
+    for stretch, words, is_english in zip(stretches, guesses, english, strict=True):
+        if words and is_english:
+            heard += map(_spelled_and_stressed, words)
         else:
             heard += wordless_phones(analysis, stretch)
     return heard
+
+
+def _mean_fits(sums: Floats, context_fit: Floats | float) -> Floats:
+    """Return means from (stretches, 2) totals and counts, each drawn toward its context's."""
+    return (sums[:, 0] + context_fit * CONTEXT_STEPS) / (sums[:, 1] + CONTEXT_STEPS)
 
 
 def english_words(analysis: Analysis, steps: Ints) -> Decoding | None:
