@@ -14,7 +14,7 @@ from talkinghead.script.load import load_lexicon
 TOUCH_MM = 0.5
 SPEECH = (
     "Nothing in the little kitchen looked good to my mother. "
-    "Both singers think that Doug can take a longer path if Vicky moves the bag. "
+    "Both singers think that Doug can take a longer path if Vicky moves the large chair. "
 )
 
 
@@ -78,6 +78,7 @@ def test_running_speech_reaches_every_place_on_a_frame_that_is_shown(options):
     tracks = say(SPEECH, options=replace(options, articulation=1.2)).tracks
     (actor,) = tracks.actors.values()
     checks = {phone: check for phones, check in PLACES.items() for phone in phones.split()}
+    checks["CH"] = checks["JH"] = lambda posed: gap_mm(posed.tongue, posed.palate) < TOUCH_MM
     missed = []
     for phone in actor.phones:
         # After a pause, the mouth is in place before the sound.

@@ -61,7 +61,7 @@ def place_tongue(
     odds = levels / (1 + 1e-6 - levels)
     total = 1 + np.bincount(frames, odds, len(times_s))
     names = posture_by_phone(table)
-    aims = [postures[names[phone.base]] for phone in touching]
+    aims = [{**postures[names[p.base]], **rule["closures"].get(p.base, {})} for p in touching]
     placed = {}
     for channel, curve in curves.items():
         targets = np.array([aim.get(channel, 0.0) for aim in aims])
