@@ -33,6 +33,12 @@ def test_lips_meet_on_a_shown_frame_for_every_p_b_and_m(spoken, written, fps, st
             assert said.aperture_mm[said.during(index)].min() <= 0.5
 
 
+@given(frame_rates, st.floats(0, 1))
+def test_lips_stay_shut_until_a_short_m_after_a_pause_is_heard(spoken, fps, start_s):
+    said = spoken("M:0.024 AA1:0.2", fps=fps, start_s=start_s)
+    assert said.aperture_mm[said.during(0)].min() <= 0.5
+
+
 @given(phrases, frame_rates)
 def test_curves_start_and_end_at_rest_and_stay_in_range(spoken, written, fps):
     said = spoken(written, fps=fps)

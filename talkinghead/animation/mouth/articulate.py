@@ -66,8 +66,9 @@ def articulate(
     curves |= _with_breath(curves, utterance, postures, own_times_s, table)
     tongue = {name: curves[name] for name in targets.channels("tongue")}
     curves |= place_tongue(tongue, phones, postures, times_s, fps, table)
-    curves |= throat_curves(shifted(utterance.phones, start_s), times_s, table)
-    contacts = lip_contacts(phones, times_s, fps, table)
+    heard = shifted(utterance.phones, start_s)
+    curves |= throat_curves(heard, times_s, table)
+    contacts = lip_contacts(phones, heard, times_s, fps, table)
     if utterance.doubt:
         contacts = suspected_contacts(contacts, utterance.doubt, own_times_s, table)
     jaw = postures["wide_open"].get("open_jaw", 0.0) * articulation

@@ -15,14 +15,22 @@ LONGEST_TONGUE_SHIFT_S = 0.025
 
 
 def lip_contacts(
-    phones: Sequence[Phone], times_s: Floats, fps: float, table: Table
+    phones: Sequence[Phone], heard: Sequence[Phone], times_s: Floats, fps: float, table: Table
 ) -> dict[str, Floats]:
-    """Return `lip_seal` and `lip_to_teeth`, each reaching 1 for every phone that needs it."""
+    """Return `lip_seal` and `lip_to_teeth`, each reaching 1 for every phone that needs it.
+
+    After a pause the `phones` are made before they are `heard`; the contact lasts until they are.
+    """
     seal_rule, teeth_rule = (table["contacts"][name] for name in LIP_CONTACTS)
     _, seal_spans_s = _held(phones, seal_rule)
     _, teeth_spans_s = _held(phones, teeth_rule)
-    seal_frames = _nearest_frames(seal_spans_s, fps)
-    teeth_frames = _nearest_frames(teeth_spans_s, fps)
+    seal_frames, teeth_frames = (
+        np.maximum(
+            _nearest_frames(spans_s, fps),
+            np.round([phone.start_s * fps for phone in heard if phone.base in rule["phones"]]),
+        )
+        for spans_s, rule in ((seal_spans_s, seal_rule), (teeth_spans_s, teeth_rule))
+    )
     # In "obvious" or "of both" at a low frame rate the two may want one frame: f and v give way.
     shared = np.isin(teeth_frames, seal_frames)
     if shared.any():
