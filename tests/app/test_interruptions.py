@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import psutil
@@ -48,6 +49,12 @@ def started(tracks, cache, *flags):
     return process
 
 
+def _grandchildren():
+    """Read from one listing, since a child may end at any moment."""
+    parents = {each.pid: each.info["ppid"] for each in psutil.process_iter(["ppid"])}
+    return [pid for pid, parent in parents.items() if parents.get(parent) == os.getpid()]
+
+
 def outputs(tracks):
     return {path.name: path.read_bytes() for path in (tracks.parent / "out").iterdir()}
 
@@ -78,8 +85,9 @@ def test_a_killed_render_resumes(tracks, own_cache, dialogue, workshop):
 def test_a_killed_encoder_is_reported_and_poisons_nothing(tracks, own_cache, dialogue, workshop):
     def kill_encoder(stage, done, total):
         for child in psutil.Process().children() if done == 5 else ():
-            if "libx264" in child.cmdline():
-                child.kill()
+            with suppress(psutil.Error):
+                if "libx264" in child.cmdline():
+                    child.kill()
 
     video = tracks.parent / "out" / "a.mp4"
     with pytest.raises(TalkingHeadError, match="ffmpeg stopped"):
@@ -91,7 +99,7 @@ def test_a_killed_encoder_is_reported_and_poisons_nothing(tracks, own_cache, dia
 def test_work_shared_among_processes_gives_the_same_file(tracks, workshop, tmp_path):
     def let_the_worker_start(stage, done, total):
         """Hold this process back until the other one is encoding."""
-        while done == 1 and not any(child.children() for child in psutil.Process().children()):
+        while done == 1 and not _grandchildren():
             time.sleep(0.005)
 
     options = replace(OPTIONS, cache=False, to_s=3.5)
