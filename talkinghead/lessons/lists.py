@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from talkinghead.errors import TalkingHeadError
 from talkinghead.lessons.model import MAX_ITEMS, Item, Lesson, Reading
@@ -25,11 +25,21 @@ _ITEM_HEADER = re.compile(
 _HINT_HEADER = re.compile(r"(hint|topic|context|clue|category)s?:?", re.IGNORECASE)
 _OTHER_HEADER = re.compile(r"(#|no\.?|number|id|notes?|comments?|meaning|level)", re.IGNORECASE)
 _TITLE_WORD = re.compile(
-    r"\b(lessons?|list|week|words|sentences|phrases|vocabulary|unit|practice|homework|class"
-    r"|worksheet|exercise|pairs|(lip|speech)[ -]?reading)\b",
+    r"\b(lessons?|list|words|sentences|phrases|vocabulary|unit|practice|homework|class"
+    r"|week \w+|worksheet|exercise|pairs|(lip|speech)[ -]?reading)\b",
     re.IGNORECASE,
 )
-_MARKER = re.compile(r"^(\(?\d{1,3}[.)]|[-*•◦▪–—])\s+")
+_BULLET = "[•◦▪·‣■□●○◆❖➢►→☐✓✔\uf000-\uf0ff]"
+"""The range holds Word's own bullets, as they are pasted from its symbol fonts."""
+_MARKER = re.compile(
+    rf"^({_BULLET}\s*|(\(?\d{{1,3}}[.)]|\(?[A-Za-z]\)|[a-z]\.|[-*–—])\s+"
+    r"|[A-Z]\.\s+(?=[a-z]+$)|\d{1,3}([.)]|:\s|\s[-–]\s)(?=[A-Za-z]))"
+)
+_TOPIC = re.compile(r"^[A-Za-z][\w ]*: (?=\w)")
+_BLANK_TO_FILL = re.compile(r": ?_{3}")
+_WORD = r"[^\W\d_]+(?:['’][a-z]+)?"
+_AGAINST = r" ?/ ?| (?:[-–—]|vs?\.?|versus) "
+_CONTRAST = re.compile(rf"{_WORD}(?:(?:{_AGAINST}){_WORD})+")
 
 
 @dataclass
@@ -80,6 +90,10 @@ def lesson_from_rows(
                 items[text.casefold()] = Item(text, hint)
     if not items:
         raise TalkingHeadError("\n".join(["there are no words or sentences in it", *notes.skipped]))
+    if len(items) > 2 and all(text.startswith(f"{n} ") for n, text in enumerate(items, start=1)):
+        notes.doubts.append(
+            "the number before each item will be spoken; if it is only numbering, write '1.'"
+        )
     lesson = Lesson(items=tuple(items.values()), title=notes.title or title or Lesson.title)
     return Reading(lesson, tuple(notes.skipped), tuple(notes.doubts))
 
@@ -87,6 +101,9 @@ def lesson_from_rows(
 def _split_head(rows: Sequence[Row], first_row: str, notes: _Notes) -> tuple[Row | None, list[Row]]:
     """Return the header, if there is one, and the rows that hold items."""
     body = [row for row in rows if row.filled and not re.match(r"sep=.?$", row.text)]
+    for row in [row for row in body if _BLANK_TO_FILL.search(row.text)]:
+        notes.skip(row, "a blank to fill in")
+        body.remove(row)
     if first_row == "item" or not body:
         return None, body
     for index, row in enumerate(body[: ROWS_ABOVE_A_HEADER + 1]):
@@ -147,6 +164,7 @@ def _title_sign(row: Row, rest: Sequence[Row]) -> str:
     if (
         (not _MARKER.match(text) and mostly(_MARKER.match(each.text) for each in rest))
         or (not is_sentence(text) and mostly(is_sentence(each.text) for each in rest))
+        or (text.isalpha() and all(each.text.isdecimal() for each in rest))
         or (len(row.filled) == 1 and is_phrase and mostly(each.filled[1:] for each in rest))
         or (is_phrase and not text.islower() and mostly(" " not in r.filled[0] for r in rest))
         or (is_set_apart and len(rest) > 1 and not text.islower() and not is_sentence(text))
@@ -175,24 +193,32 @@ def _item_columns(header: Row | None, body: Sequence[Row], notes: _Notes) -> lis
         [c for row in body for c in row.cells[index : index + 1] if c] for index in range(width)
     ]
     filled = [index for index in range(width) if cells[index]]
-    if filled[1:] and len(body) > 1 and _is_counting(cells[filled[0]]):
+    is_numbers = all(cell.isdecimal() for column in cells for cell in column)
+    if filled[1:] and len(body) > 1 and _is_numbering(cells[filled[0]], among_numbers=is_numbers):
         filled = filled[1:]
     if named := _columns_named(_ITEM_HEADER, header):
         return [i for i in named if i in filled] or named  # "Item" may head the numbering.
-    if len(filled) < 2 or len(body) == 1:
+    if len(filled) < 2 or len(body) == 1 or all(_TOPIC.match(row.text) for row in body):
         return filled
-    is_grid = all(
-        len(set(cells[index])) > MOST * len(cells[index])
-        and not any(re.search(r"[\d ]", cell) for cell in cells[index] if index != filled[0])
-        for index in filled
+    are_words = [not re.search(r"[\d ]", cell) for index in filled[1:] for cell in cells[index]]
+    is_grid = (is_numbers or sum(are_words) >= MOST * len(are_words)) and all(
+        len(set(cells[index])) > MOST * len(cells[index]) for index in filled
     )
     taken = "every column" if is_grid else f"only column {filled[0] + 1}"
     notes.doubts.append(f"no header names the words, so took {taken}; --column N picks one")
     return filled if is_grid else filled[:1]
 
 
-def _is_counting(cells: Sequence[str]) -> bool:
-    return all(re.fullmatch(r"\d+[.)]?", cell) for cell in cells)
+def _is_numbering(cells: Sequence[str], *, among_numbers: bool) -> bool:
+    """Word's second bullet is the letter o. In a lesson on numbers, numbering starts at 1."""
+    if among_numbers:
+        return cells[0] == "1"
+    return set(cells) == {"o"} or all(c.isdecimal() or _MARKER.fullmatch(f"{c} ") for c in cells)
+
+
+def _contrasted(text: str) -> list[str]:
+    """Return each word of "pat / bat" or "pat vs bat", and any other text whole."""
+    return re.split(_AGAINST, text) if _CONTRAST.fullmatch(text) else [text]
 
 
 def _texts(row: Row, columns: Sequence[int], notes: _Notes) -> Iterator[str]:
@@ -200,7 +226,10 @@ def _texts(row: Row, columns: Sequence[int], notes: _Notes) -> Iterator[str]:
     if _is_heading(row) or not texts:
         notes.skip(row, "a heading" if texts else "with nothing in the column of items")
         return
-    for text in texts:
+    if texts[1:] and not is_sentence(row.text) and (topic := _TOPIC.match(texts[0])):
+        notes.skip(row, "a heading", topic[0].strip())
+        texts[0] = texts[0][topic.end() :]
+    for text in chain.from_iterable(map(_contrasted, texts)):
         try:
             if pronounce(text, quick=True):
                 yield text

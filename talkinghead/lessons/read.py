@@ -21,9 +21,12 @@ LESSON_SUFFIXES = (".toml", *LIST_SUFFIXES)
 
 
 class _ItemTable(msgspec.Struct, forbid_unknown_fields=True):
-    text: str
+    text: str | int
     hint: str = ""
-    choices: tuple[str, ...] = ()
+    choices: tuple[str | int, ...] = ()
+
+    def item(self) -> Item:
+        return Item(" ".join(str(self.text).split()), self.hint, tuple(map(str, self.choices)))
 
 
 class _LessonFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -73,16 +76,20 @@ def parse_list(text: str, title: str = "", first_row: str = "auto") -> Reading:
 
 
 def _from_toml(path: Path, title: str) -> Lesson:
+    text = read_text(path)
     try:
-        file = msgspec.convert(tomllib.loads(read_text(path)), _LessonFile)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        file = msgspec.convert(tomllib.loads(text), _LessonFile)
+    except msgspec.ValidationError as error:
         raise TalkingHeadError(f"not a lesson file: {error}") from error
+    except ValueError as error:
+        hint = '; put straight quotes (") round text, not curly ones' if "“" in text else ""
+        raise TalkingHeadError(f"not a lesson file: {error}{hint}") from error
     articulation = file.articulation
     if isinstance(articulation, str):
         articulation = ARTICULATIONS[chosen("articulation", articulation, ARTICULATIONS)]
-    tables = (e if isinstance(e, _ItemTable) else _ItemTable(str(e)) for e in file.items)
+    tables = (e if isinstance(e, _ItemTable) else _ItemTable(e) for e in file.items)
     return Lesson(
-        items=tuple(Item(" ".join(each.text.split()), each.hint, each.choices) for each in tables),
+        items=tuple(each.item() for each in tables),
         title=file.title or title,
         about=" ".join(file.about.split()),
         talkers=tuple(str(path.parent / t) if Path(t).suffix else t for t in file.talkers),

@@ -19,6 +19,8 @@ MAX_ROWS = 5000
 MAX_COLUMNS = 200
 MAX_SHEETS = 30
 _COMMA_OUTSIDE_NUMBERS = re.compile(r"(?<!\d),|,(?!\d{3}\b)")
+_WORDS_IN_COLUMNS = re.compile(r"(?=.* {3})[^\W\d][\w'’-]*( {2,}[\w'’-]+)+")
+_CELLS_TO_A_LONG_ITEM = 4
 _ENDS_A_SENTENCE = re.compile(r"[.?!…][\"'”’]?\s*$")
 
 
@@ -77,6 +79,8 @@ def _rejoined(cells: list[str], delimiter: str, is_table: bool) -> list[str]:
     whole = delimiter.join(cells)
     if delimiter == "," and not any("," in cell for cell in cells):
         cells = _COMMA_OUTSIDE_NUMBERS.split(whole)
+    if len(cells) == 1 and _WORDS_IN_COLUMNS.fullmatch(whole.strip()):
+        return whole.split()
     if delimiter == "\t" or len(cells) < 2:
         return cells
     is_words = all(re.fullmatch(r"[\w'’ -]*", cell) for cell in cells)
@@ -85,8 +89,17 @@ def _rejoined(cells: list[str], delimiter: str, is_table: bool) -> list[str]:
     is_spaced = all(cell.startswith(" ") for cell in cells[1:])
     if not is_spaced or any(map(is_sentence, cells[:-1])) or cells[0].strip().isdecimal():
         return cells
-    is_long = delimiter == "," and any(len(cell.split()) > 2 for cell in cells)
-    return [whole] if is_sentence(whole) or is_long else cells
+    is_phrase = delimiter == "," and _is_one_phrase(cells, is_table)
+    return [whole] if is_sentence(whole) or is_phrase else cells
+
+
+def _is_one_phrase(cells: list[str], is_table: bool) -> bool:
+    """Tell "No, thanks" from "pat, bat", and from a list that has "fish and chips" in it."""
+    are_long = [len(cell.split()) > 2 for cell in cells]
+    if any(are_long):
+        return are_long[0] or sum(are_long) * _CELLS_TO_A_LONG_ITEM > len(cells)
+    whole = ",".join(cells)
+    return not is_table and len(cells) == 2 and whole[:1].isupper() and not whole.istitle()
 
 
 def _word_rows(path: Path) -> Iterator[Row]:

@@ -32,6 +32,13 @@ def rows(form):
         ("a.TXT", f"Farm animals\n\n{LINES}\n\n"),
         ("a.txt", "Week 3 word list\nMrs Jones:\n" + rows("{1}. {0}")),
         ("a.txt", "\n" + rows(" • {0} \n")),
+        ("a.txt", "Name: ______  Date: ______\n\n" + rows("{1}.{0}")),
+        ("a.txt", rows("{1} - {0}")),
+        ("a.txt", rows("a) {0}")),
+        ("a.txt", rows("•{0}")),
+        ("a.txt", rows("o\t{0}")),
+        ("a.txt", "Monday: pat, café, ice cream\nFriday: shoe, mother, fish"),
+        ("a.txt", "pat / café\nice cream\nshoe vs mother\nfish"),
         ("a.txt", "; ".join(WORDS)),
         ("a.txt", ", ".join(WORDS)),
         ("a.txt", f"# Food\n{LINES}\nPAT\n---\nThe end:"),
@@ -58,6 +65,37 @@ def test_sentences_keep_their_commas_and_semicolons(tmp_path, suffix):
     ]
     (tmp_path / f"a{suffix}").write_text("\n".join(lines), encoding="utf-8")
     assert texts(read_lesson(tmp_path / f"a{suffix}")) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("\uf0b7\tcat\n\uf0b7\tdog", "cat|dog"),
+        ("☐ cat\n☐ dog", "cat|dog"),
+        ("A. cat\nB. dog", "cat|dog"),
+        ("cat    dog\nhorse   cow", "cat|dog|horse|cow"),
+        ("13,30\n14,40", "13|30|14|40"),
+        ("1,30\n2,40", "30|40"),
+        ("Number\n13\n30", "13|30"),
+        ("cat, dog, hen\ncow, guinea pig, rat\nant, bee", "cat|dog|hen|cow|guinea pig|rat|ant|bee"),
+        ("tea, jam, fish and chips, pie", "tea|jam|fish and chips|pie"),
+        ("Good day\nNo, thanks\nSee you", "Good day|No, thanks|See you"),
+        ("next week\nlast year\ntoday", "next week|last year|today"),
+        ("1.5\n4:30\n1/2\n2 - 1\nt-shirt\nJ. Smith", "1.5|4:30|1/2|2 - 1|t-shirt|J. Smith"),
+    ],
+)
+def test_items_are_told_from_the_marks_around_them(text, items):
+    assert texts(parse_list(text)) == items.split("|")
+
+
+def test_bare_numbers_that_may_be_numbering_are_kept_with_a_warning():
+    reading = parse_list("1 apple\n2 pears\n3 plums")
+    assert texts(reading)[1] == "2 pears" and "numbering" in reading.doubts[0]
+
+
+def test_a_lesson_file_takes_numbers_as_items_and_choices(tmp_path):
+    (tmp_path / "a.toml").write_text("items = [{ text = 13, choices = [30, 40] }]")
+    assert read_lesson(tmp_path / "a.toml").lesson.items == (Item("13", "", ("30", "40")),)
 
 
 def test_a_word_that_could_be_a_header_is_an_item_lower_down():
@@ -134,6 +172,7 @@ def test_the_manuals_lesson_file_is_read(tmp_path):
         ("a.toml", 'items = ["pat"]\ntalker = "Maya"', "unknown field `talker`"),
         ("a.toml", 'items = ["pat"]\nviews = ["cutaway"]', "a view of the face"),
         ("a.toml", "items = [pat]", "line 1"),
+        ("a.toml", "items = [“pat”]", "not curly ones"),
     ],
 )
 def test_bad_lists_are_refused_by_name(tmp_path, name, text, message):
