@@ -12,16 +12,19 @@ from talkinghead.arrays import Floats, Ints
 from talkinghead.channels import SIDES, action_of, degrees
 from talkinghead.errors import TalkingHeadError
 from talkinghead.interchange.take import SNAPSHOT, Take
+from talkinghead.limits import MAX_DURATION_S
 from talkinghead.resources import lexicon_table
 
 FAP_COUNT = 68
 STEPS_PER_UNIT = 1024
 STEPS_PER_RADIAN = 1e5
 _FULL = 63
+_MAX_FPS = 1000
+_MAX_VALUE = 2**31
 _VISEME_FIELDS, _EXPRESSION_FIELDS = 4, 6
 _WIDTHS = [_VISEME_FIELDS, _EXPRESSION_FIELDS] + [1] * (FAP_COUNT - 1)
 """How many numbers each bit of a mask calls for. Greta may write a 69th."""
-_HEADER = re.compile(r"^\s*\d\.\d[ \t]+.*?(\d+\.?\d*)[ \t]+(\d+)[ \t]*$", re.MULTILINE)
+_HEADER = re.compile(r"^\s*\d\.\d[ \t].*?(?<![\d.])(\d+(?:\.\d*)?)[ \t]+(\d{1,9})[ \t]*$", re.M)
 
 
 @dataclass(frozen=True)
@@ -66,13 +69,18 @@ def read(path: Path, text: str) -> Take:
     """Return a take. Turns become channels; the rest stay `fap.*` until a face is known."""
     header = _HEADER.search(text)
     assert header
-    if not (fps := float(header[1])):
-        raise TalkingHeadError(f"{path}: its frame rate is 0")
+    if not 0 < (fps := float(header[1])) <= _MAX_FPS:
+        raise TalkingHeadError(f"{path}: its frame rate is {fps:g}, where 25 or 30 is usual")
     frames = np.array(list(_frames(path, text, text.count("\n", 0, header.end()) + 1)))
     if len(frames) < max(int(header[2]), 1) and (
         not len(frames) or frames[-1, 0] < int(header[2]) - 1
     ):
         raise TalkingHeadError(f"{path}: cut off after {len(frames)} of its {header[2]} frames")
+    if (np.ptp(frames[:, 0]) + 1) / fps > MAX_DURATION_S:
+        raise TalkingHeadError(
+            f"{path}: frame {frames[-1, 0]:g} at {fps:g} a second is past the limit of"
+            f" {MAX_DURATION_S / 3600:g} hours"
+        )
     high, low = np.split(frames[:, 1:], [_VISEME_FIELDS + _EXPRESSION_FIELDS], axis=1)
     curves = {}
     for fap, values in zip(faps(), low.T, strict=False):
@@ -119,8 +127,8 @@ def _frames(path: Path, text: str, skipped: int) -> Iterator[Floats]:
             state[given] = [float(word) for word in words]
         except ValueError as error:
             raise TalkingHeadError(f"{path}:{line}: a value is not a number: {error}") from error
-        if not np.isfinite(state).all():
-            raise TalkingHeadError(f"{path}:{line}: a value is not a finite number")
+        if not (np.abs(state) <= _MAX_VALUE).all():
+            raise TalkingHeadError(f"{path}:{line}: a value is not a number within a FAP's range")
         if state[0] <= before:
             raise TalkingHeadError(f"{path}:{line}: frame {words[0]} is out of order")
         yield state

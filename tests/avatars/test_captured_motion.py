@@ -161,9 +161,13 @@ def test_a_take_saved_by_a_spreadsheet_reads_the_same(tmp_path):
         (",".join(TITLES), "no frames"),
         (fap_text({3: np.ones(9)}).rpartition("\n")[0], "take:20: its mask calls for"),
         (fap_text({3: np.ones(9)}).replace("30 9", "30 90"), "cut off after 9 of its 90"),
+        (fap_text({3: np.ones(9)}).replace("30 9", "0.00001 9"), "past the limit of 4 hours"),
+        (fap_text({3: np.ones(9)}).replace("30 9", "99999999 9"), "its frame rate is 1e+08"),
+        (fap_text({3: np.ones(9)}).rpartition(" ")[0] + " 1e300", "within a FAP's range"),
+        ("2.1 take " + "9" * 5000, "not a capture"),
         ("Dear diary", "not a capture"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_check_names_what_is_wrong_with_a_capture(text, cause, command, tmp_path):
     (tmp_path / "take").write_text(text)
