@@ -13,7 +13,8 @@ from talkinghead.script.source import Findings, Position, Source, error_at, quot
 from talkinghead.script.tree import LOOK_DIRECTIONS, Actor, Node, walk
 
 _NEEDS_A_FACE = (tree.Say, tree.Pose, tree.Keys, tree.Emote, tree.Capture, tree.Look)
-_COUNTER = re.compile(r"\d+|\b\w$")
+# Names that differ only in a number, a last initial or a title belong to different people.
+_DISTINCTION = re.compile(r"\d+|\b\w$|^(?:mrs?|ms|mx|dr|fr|sr)(?= )")
 
 
 class Actors:
@@ -87,7 +88,8 @@ class Actors:
         earlier = list(self.names)[: list(self.names).index(key)]
         settled = [*earlier, *self._casts, *(k for k, turns in self._turns.items() if turns[1:])]
         for other in settled:
-            if one_slip_apart(key, other) and _COUNTER.sub("", key) != _COUNTER.sub("", other):
+            distinct = _DISTINCTION.sub("", key) == _DISTINCTION.sub("", other)
+            if one_slip_apart(key, other) and not distinct:
                 meant = self.names.get(other) or self._casts[other].name
                 message = f"'{name}' speaks only once; did you mean '{meant}'?"
                 if strict:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from itertools import groupby
 
-from talkinghead.script.labels import Label, actor_key, find_label
+from talkinghead.script.labels import Label, actor_key, find_label, find_labels, regular_speakers
 from talkinghead.script.outline import Row
 from talkinghead.script.source import Findings, Position
 from talkinghead.script.tree import Actor, Node, Say, walk
@@ -61,7 +61,8 @@ def speaker_labels(
     rows: list[Row], cast: Collection[str], findings: Findings
 ) -> list[Label | None]:
     """Return each row's label, if it is a speaker's."""
-    candidates = [_candidate(row) for row in rows]
+    lines = [_first_text(row) for row in rows]
+    candidates = find_labels(lines)
     known = {*cast, *(actor_key(n.name) for n in _nodes(rows) if isinstance(n, Actor))}
     margin = None
     for row, label in zip(rows, candidates, strict=True):
@@ -76,8 +77,9 @@ def speaker_labels(
         ):
             known.add(label.key)
             margin = row.indent
+    known |= regular_speakers(lines, candidates)
     for label in candidates:
-        if label and not label.names_one_of(known) and _is_doubtful(label):
+        if label and not label.names_one_of(known) and _is_doubtful(label, known):
             findings.notice(
                 label.position,
                 f"'{label.name}:' is spoken as part of the line; "
@@ -86,14 +88,18 @@ def speaker_labels(
     return [label if label and label.names_one_of(known) else None for label in candidates]
 
 
-def _is_doubtful(label: Label) -> bool:
+def _is_doubtful(label: Label, known: Collection[str]) -> bool:
     if label.heading or is_title_field(label):
         return False
-    return label.well_formed or (label.spaced and label.name.isalpha())
+    return label.well_formed or (label.plausible and (bool(known) or label.name.isalpha()))
+
+
+def _first_text(row: Row) -> Position | None:
+    return next((piece for piece in row.pieces if isinstance(piece, Position)), None)
 
 
 def _candidate(row: Row) -> Label | None:
-    text = next((piece for piece in row.pieces if isinstance(piece, Position)), None)
+    text = _first_text(row)
     return find_label(text) if text else None
 
 

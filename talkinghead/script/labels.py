@@ -1,7 +1,8 @@
 """Speaker labels: `Ana:`, `Dr. Lee (worried):`, `GUARD 2:`."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
@@ -12,6 +13,7 @@ from talkinghead.script.source import Position
 
 NARRATOR = "Narrator"
 MAX_LABEL_WORDS = 3
+MAX_LOOSE_LABEL_WORDS = 4
 
 _PARENTHESES = r"\((?:[^()]|\([^()]*+\))*+\)"
 _LABEL = re.compile(
@@ -19,6 +21,8 @@ _LABEL = re.compile(
     rf"(?P<asides>(?:{_PARENTHESES} *+)*+)(?:\*\*)?:(?:\*\*)?"
 )
 _NAME_WORD = re.compile(r"[^\W\d_][\w'\u0300-\u036f.-]*|#?\d+")
+_TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?"
+_LIST_MARK = re.compile(rf" *+(?:[-*•–—]|\d{{1,4}}[.)]|\[{_TIME}\]|\({_TIME}\)|{_TIME}) ++(?:- )?")
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,12 @@ class Label:
         return self.spaced and looks_like_a_name(self.name)
 
     @property
+    def plausible(self) -> bool:
+        """Tell whether it is short enough to be a speaker, as "bob" and "Old man" are."""
+        short = len(self.name.split()) <= MAX_LOOSE_LABEL_WORDS
+        return self.spaced and short and not self.heading and any(map(str.isalpha, self.name))
+
+    @property
     def heading(self) -> bool:
         """Tell whether it is a word such as "Note" or "Step 2", which seldom names a speaker."""
         return is_heading(self.key)
@@ -69,9 +79,38 @@ def find_label(line: Position) -> Label | None:
     )
 
 
+def find_labels(lines: Sequence[Position | None]) -> list[Label | None]:
+    """Return each line's label. In a listed dialogue, it follows a bullet, number or time."""
+    listed = [_label_after_mark(line) if line else None for line in lines]
+    if not regular_speakers(lines, listed):
+        listed = [None] * len(lines)
+    return [
+        label or (find_label(line) if line else None)
+        for line, label in zip(lines, listed, strict=True)
+    ]
+
+
+def regular_speakers(lines: Sequence[Position | None], labels: Sequence[Label | None]) -> set[str]:
+    """Return the keys of labels that recur, in any letter case, if most lines open with a label.
+
+    In prose, "For example:" recurs too, but among many lines that have none.
+    """
+    counts = Counter(label.key for label in labels if label and label.plausible)
+    written = sum(bool(line and line.plain.strip()) for line in lines)
+    if len(counts) < 2 or 2 * counts.total() <= written:
+        return set()
+    return {key for key, count in counts.items() if count > 1}
+
+
+def _label_after_mark(line: Position) -> Label | None:
+    mark = _LIST_MARK.match(line.source.plain, line.start, line.end)
+    return find_label(Position(line.source, mark.end(), line.end)) if mark else None
+
+
 def looks_like_a_name(name: str) -> bool:
     """Tell whether this is up to three capitalized words, of which the later may be numbers."""
     words = name.split()
+    words[1:-1] = [word for word in words[1:-1] if word not in name_list("particles")]
     if not 0 < len(words) <= MAX_LABEL_WORDS or not name[0].isupper():
         return False
     # A full stop ends a sentence ("Fine. Listen: …") unless it follows a title or an initial.

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from talkinghead.script import tree
-from talkinghead.script.load import load_script, parse_script
+from talkinghead.script.load import load_script, parse_script, plain_script
 from talkinghead.script.report import describe
 from talkinghead.script.tree import Amount, Emote, Look, Mood, Pause, Rate, Say
 
@@ -87,6 +87,43 @@ Zoë:Seven.
         ("GUARD 1", "Six."),
         ("Zoë", "Seven."),
     ]
+
+
+@pytest.mark.parametrize("read", [parse_script, plain_script])
+@pytest.mark.parametrize("mark", ["- ", "• ", "12. ", "3) ", "[00:01:05] ", "(1:05) ", "00:12 - "])
+def test_a_dialogue_may_be_a_list_or_a_timed_transcript(read, mark, said):
+    turns = [("Ana", "One."), ("Ben", "Two."), ("Ana", "Three.")]
+    text = "".join(f"{mark}{name}: {words}\n" for name, words in turns)
+    assert said(read(f"Minutes\n\n{text}", quick=True)) == turns
+
+
+@pytest.mark.parametrize("read", [parse_script, plain_script])
+def test_names_that_recur_need_no_capitals(read, said):
+    turns = [("bob", "One."), ("Old man", "Two.")] * 2 + [("Mr. van der Berg", "Three.")]
+    assert said(read("\n".join(map(": ".join, turns)), quick=True)) == turns
+
+
+@pytest.mark.parametrize("read", [parse_script, plain_script])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We gain twice.\n- Speed: it is fast.\n- Price: it is cheap.",
+        "Be kind.\nFor example: smile.\nBe brief.\nFor example: stop.\nThank you.",
+    ],
+)
+def test_colons_in_prose_make_no_speakers(read, text, said):
+    assert said(read(text, quick=True)) == [("Narrator", text.replace("\n", " "))]
+
+
+@pytest.mark.parametrize("read", [parse_script, plain_script])
+@pytest.mark.parametrize("label", ["Ana & Ben", "Ben [sad]", "- Ben", "Customer service agent"])
+def test_a_loose_label_is_never_given_to_the_last_speaker_in_silence(read, label):
+    script = read(f"Ben: Hi.\nAna: Hello.\nAna: Well?\n{label}: Bye.", quick=True)
+    assert [notice.position.plain for notice in script.notices] == [label]
+
+
+def test_a_title_tells_two_names_apart(said):
+    assert said("Mrs. Lee: Hi.\nMr. Lee: Hello.") == [("Mrs. Lee", "Hi."), ("Mr. Lee", "Hello.")]
 
 
 def test_a_cast_name_may_hold_anything(said):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
-from talkinghead.script.labels import Label, find_label
+from talkinghead.script.labels import Label, find_label, find_labels, regular_speakers
 from talkinghead.script.source import Findings, Position, Source
 from talkinghead.script.tree import Node
 from talkinghead.script.turns import Turns, is_rule, is_title_field, report_title, titles_among
@@ -45,7 +45,7 @@ def dialogue_labels(
     Text is a dialogue if a label recurs or names somebody who is cast, or if `always` says so.
     Then a name that speaks only once counts too. Words such as "Note:" and "Step 2:" never do.
     """
-    labels = [find_label(line) for line in lines]
+    labels = find_labels(lines)
     written = Counter(label.key for label in labels if label)
     named = [
         label
@@ -53,9 +53,12 @@ def dialogue_labels(
         if label and label.well_formed and not label.heading
         if written[label.key] > 1 or not is_title_field(label)
     ]
-    known = {*cast, *(label.key for label in named)}
+    known = {*cast, *(label.key for label in named), *regular_speakers(lines, labels)}
     speakers = [label if label and label.names_one_of(known) else None for label in labels]
     if always or any(written[label.key] > 1 or label.key in cast for label in speakers if label):
+        for label, speaker in zip(labels, speakers, strict=True):
+            if label and label.plausible and not speaker and not is_title_field(label):
+                findings.notice(label.position, f"'{label.name}:' is spoken as part of the line")
         return speakers
     if named[1:]:
         findings.notice(
