@@ -146,6 +146,20 @@ def test_check_reports_and_starts_a_map_that_makes_strange_names_work(command, t
     assert np.ptp((points(face, {"close_upper_eyelids.left": 1.0}) - points(face))[:, 1]) > 7
 
 
+def test_a_map_names_a_joint_rather_than_its_mesh_and_turns_a_bone_off(command, tmp_path):
+    doll = Doll()
+    for node in (doll.bones["Head"], doll.face):
+        doll.tree["nodes"][node]["name"] = "Kopf"
+    path = doll.save(tmp_path / "me.glb")
+    (tmp_path / "me.map.toml").write_text('[bones]\nhead = "Kopf"\nleftEye = ""')
+    assert "bones missing: leftEye" in command("check", path).out
+    face = load_face({"file": str(path)})
+    assert np.abs(points(face, {"turn_head": 0.5}) - points(face)).max() > 10
+    assert face.rig.head_pivot[1] < -10
+    (tmp_path / "me.map.toml").write_text('[bones]\nhead = "Kopff"')
+    assert "did you mean 'Kopf'" in command("check", path).err
+
+
 def test_a_changed_file_or_map_is_never_served_stale(command, tmp_path):
     doll = Doll(body=False)
     doll.save(tmp_path / "me.gltf", uri="me%20data.bin")

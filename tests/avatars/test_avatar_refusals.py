@@ -36,6 +36,12 @@ def test_a_face_that_would_not_move(targets, cause, refusal, tmp_path):
     assert cause in refusal(Doll(targets).save(tmp_path / "me.glb"))
 
 
+def test_a_bone_that_is_nowhere(refusal, tmp_path):
+    doll = Doll()
+    doll.tree["nodes"][doll.bones["LeftEye"]]["translation"] = [0, float("nan"), 0]
+    assert "is not a number" in refusal(doll.save(tmp_path / "me.glb"))
+
+
 def test_an_extension_that_is_required(refusal, tmp_path):
     doll = Doll()
     doll.require("KHR_texture_basisu")

@@ -97,6 +97,8 @@ def _piece(
     arrays = {name: values[used] for name, values in arrays.items()}
     triangles = _triangles(corners, primitive)
     matrices, shares = _skinned(document, skeleton, node, arrays, carried)
+    if not np.isfinite(matrices).all():
+        raise document.error("the place of a mesh or a bone is not a number; export it again")
     linear = matrices[:, :3, :3]
     # The cofactors carry normals through any scale.
     for_normals = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]])

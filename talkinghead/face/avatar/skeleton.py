@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from talkinghead.arrays import Flags, Floats
 from talkinghead.channels import SIDES
+from talkinghead.errors import did_you_mean
 from talkinghead.face.avatar import vrm
 from talkinghead.face.avatar.document import Document
 from talkinghead.face.avatar.names import endings, plain
@@ -43,11 +44,11 @@ class Skeleton:
         if not self._is_whole_head(document):
             del self.bones["head"]
         self.bones |= vrm.human_bones(document)
-        names = {plain(node.name or ""): number for number, node in enumerate(nodes)}
         for bone, name in chosen.items():
-            if plain(name) not in names:
-                raise document.error(f"its map names the bone '{name}', which it does not have")
-            self.bones[bone] = names[plain(name)]
+            if name:
+                self.bones[bone] = self._node_called(name, document)
+            else:
+                self.bones.pop(bone, None)
         shown = self.under(*roots) & ~self._other_people(document)
         self.mesh_nodes = [k for k in self.parents if nodes[k].mesh is not None and shown[k]]
 
@@ -104,6 +105,15 @@ class Skeleton:
         rise = unit(self.position("head") - self.position(low))
         axis = int(np.argmax(np.abs(rise) * [1, 3, 1]))
         return np.eye(3)[axis] * (np.sign(rise[axis]) or 1.0)
+
+    def _node_called(self, name: str, document: Document) -> int:
+        """A mesh often has the name of its joint, and the joint is the one that is meant."""
+        names = [node.name or "" for node in self._nodes]
+        alike = [number for number, own in enumerate(names) if plain(own) == plain(name)]
+        if not alike:
+            hint = did_you_mean(name, names)
+            raise document.error(f"its map names the bone '{name}', which it does not have{hint}")
+        return max(alike, key=lambda number: (number in self._joints, names[number] == name))
 
     def _find_bones(self) -> dict[str, int]:
         bones: dict[str, int] = {}
