@@ -25,7 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from talkinghead.lessons import words
 
-    tool, given, count = chosen("tool", arguments.tool, TOOLS), arguments.words, arguments.count
+    tool, count = chosen("tool", arguments.tool, TOOLS), arguments.count
+    given = [word.rstrip(",;") for word in arguments.words]
     if count < 1:
         raise TalkingHeadError("the count must be 1 or more")
     if tool == "check":

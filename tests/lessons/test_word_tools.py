@@ -101,5 +101,6 @@ def test_the_commands(command):
     assert len(command("list", "lessons").out.splitlines()) >= 10
     assert command("words", "alike", "pat", "-n", 2).out == "pat: man, bad\n"
     assert command("words", "check", "pat", "fat", "mat").out == "pat / mat: look alike\n"
+    assert command("words", "check", "pat,", "mat").out == "pat / mat: look alike\n"
     assert "too alike" in command("words", "contrast", "p", "b").err
     assert "did you mean 'numbers'" in command("lesson", "numbrs", "-o", "a").err
