@@ -29,8 +29,9 @@ GESTURE_PEAKS_S = (0.33, 1.45, 2.6, 3.3)
 def main() -> None:
     script = re.findall(r"```talk\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[0]
     take = talkinghead.render_script(talkinghead.parse(script))
-    first, _, last = take.tracks.lines
-    look = Options(size=(960, 540), quality="best", captions="burn", from_s=first.start_s + 0.45)
+    last = take.tracks.lines[-1]
+    smile_s = next(p.start_s for p in take.tracks.actors["Ana"].phones if p.symbol == "IY1") + 0.06
+    look = Options(size=(960, 540), quality="best", captions="burn", from_s=smile_s)
     talkinghead.write(take, IMAGES / "dialogue.jpg", look)
     talkinghead.say("Please stew the plums.", IMAGES / "plums.tracks.png")
     with tempfile.TemporaryDirectory() as folder:

@@ -38,7 +38,9 @@ def skin_mesh(hidden: Ints) -> SkinMesh:
     base, quads, regions = base_positions(), asset("quads"), topology.regions()
     lids = np.concatenate([topology.lid_rings(side)[-1] for side in ("left", "right")])
     kept = in_bust(base, quads)
-    kept &= ~np.isin(quads, hidden).all(axis=1) | (base[quads, 1].min(axis=1) > 575)
+    # Necklines move on another body, so the neck and breastbone stay whatever is worn.
+    shown = (base[:, 1] > 575) | (blob(base, (0, 490, 110), (30, 70, 80)) > 0.35)
+    kept &= ~np.isin(quads, hidden).all(axis=1) | shown[quads].all(axis=1)
     kept &= ~regions["sockets"] | np.isin(quads, lids).any(axis=1)
 
     face = blob(base, (0, 690, 150), (75, 90, 70)) > 0.35
