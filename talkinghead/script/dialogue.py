@@ -7,7 +7,14 @@ from talkinghead.script.labels import Label, actor_key, find_label, find_labels,
 from talkinghead.script.outline import Row
 from talkinghead.script.source import Findings, Position
 from talkinghead.script.tree import Actor, Node, Say, walk
-from talkinghead.script.turns import Turns, is_rule, is_title_field, report_title, titles_among
+from talkinghead.script.turns import (
+    Turns,
+    is_rule,
+    is_title_field,
+    report_title,
+    section_headings,
+    titles_among,
+)
 
 
 def read_dialogue(rows: list[Row], cast: Collection[str], findings: Findings) -> list[Node]:
@@ -33,6 +40,9 @@ def spoken_rows(
     rows = [Row(row.position) if is_rule(row.position) else row for row in rows]
     labels = speaker_labels(rows, cast, findings)
     titles = _titles(rows, labels)
+    if any(labels):
+        prose = {row.position.start for row in rows if len(row.pieces) == 1}
+        titles |= prose & section_headings([row.position for row in rows])
     for row, label in zip(rows, labels, strict=True):
         if row.position.start in titles:
             report_title(row.position, findings)
@@ -78,20 +88,22 @@ def speaker_labels(
             known.add(label.key)
             margin = row.indent
     known |= regular_speakers(lines, candidates)
-    for label in candidates:
-        if label and not label.names_one_of(known) and _is_doubtful(label, known):
-            findings.notice(
-                label.position,
-                f"'{label.name}:' is spoken as part of the line; "
-                f"if it is a speaker, add [cast {label.name}]",
-            )
+    begun = False
+    for label in filter(None, candidates):
+        if label.names_one_of(known):
+            begun = True
+        elif _is_doubtful(label, after_a_speaker=begun):
+            castable = label.name[0].isalpha() and "[" not in label.name
+            remedy = f"add [cast {label.name}]" if castable else "write Name: or Name (direction):"
+            message = f"'{label.name}:' is spoken as part of the line; if it is a speaker, {remedy}"
+            findings.notice(label.position, message)
     return [label if label and label.names_one_of(known) else None for label in candidates]
 
 
-def _is_doubtful(label: Label, known: Collection[str]) -> bool:
+def _is_doubtful(label: Label, *, after_a_speaker: bool) -> bool:
     if label.heading or is_title_field(label):
         return False
-    return label.well_formed or (label.plausible and (bool(known) or label.name.isalpha()))
+    return label.well_formed or (label.plausible and (after_a_speaker or label.name.isalpha()))
 
 
 def _first_text(row: Row) -> Position | None:

@@ -72,6 +72,11 @@ class Directions:
         others = [node for node in nodes if not isinstance(node, Emote)]
         return [Mood(blended, position=aside.position), *others] if blended else others
 
+    def understands(self, written: str) -> bool:
+        """Tell whether these words would be directions, if they stood in parentheses."""
+        findings = Findings()
+        return bool(self._all(_apart(written), None, findings)) and not findings.errors
+
     def mood(self, written: str, place: Position) -> Mood:
         """Read emotions that were given outside any script, such as "joy 60%, nod"."""
         findings = Findings()

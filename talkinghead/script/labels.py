@@ -22,7 +22,10 @@ _LABEL = re.compile(
 )
 _NAME_WORD = re.compile(r"[^\W\d_][\w'\u0300-\u036f.-]*|#?\d+")
 _TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?"
-_LIST_MARK = re.compile(rf" *+(?:[-*•–—]|\d{{1,4}}[.)]|\[{_TIME}\]|\({_TIME}\)|{_TIME}) ++(?:- )?")
+_BARE_TIME = rf"(?=00?:|\d+:\d\d:){_TIME}"  # "9:30" may be a time of day, which is meant
+_LIST_MARK = re.compile(
+    rf" *+(?:[-*•–—]|\d{{1,4}}[.)]|\[{_TIME}\]|\({_TIME}\)|{_BARE_TIME}) ++(?:- )?"
+)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Checks a parsed body against the lexicon, the actors and the disk, and fills in its nodes."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -16,10 +17,12 @@ from talkinghead.script.poses import Poses
 from talkinghead.script.references import References
 from talkinghead.script.scenes import resolve_scene, resolve_shot
 from talkinghead.script.source import Findings, Position, Source, error_at, quoted
+from talkinghead.script.speech import place_in_source
 from talkinghead.script.tree import Group, Mark, Mood, Node, Say
 from talkinghead.script.wording import Wording
 
 _NOTHING = Group()
+_BRACKETED = re.compile(r"(?<!\w)[\[(]([^\W\d][\w .%]{2,40})[\])]")
 
 
 class Resolver:
@@ -130,6 +133,7 @@ class Resolver:
                     recordings.append((node.file, node.position))
                 elif (node := self.resolve(node)) != _NOTHING:
                     marks.append(Mark(mark.offset, node))
+        self._report_spoken_directions(say)
         say = self._wording.pronounced(replace(say, marks=tuple(marks)))
         say = replace(say, audio=self._recording(recordings))
         if not say.words and not say.audio:
@@ -137,6 +141,15 @@ class Resolver:
         if self.mood and not any(self._opens_with_mood(mark) for mark in say.marks):
             return replace(say, marks=(Mark(0, self.mood), *say.marks))
         return say
+
+    def _report_spoken_directions(self, say: Say) -> None:
+        """Report `[laughs]`, and `(laughs)` in plain text, which are words and not directions."""
+        for found in _BRACKETED.finditer(say.text):
+            place = place_in_source(say, found.span())
+            escaped = place.source.plain[place.start - 1 : place.start] == "\\"
+            if not escaped and self._directions.understands(found[1]):
+                message = f"{quoted(found[0])} is read aloud; a .talk file acts on ({found[1]})"
+                self._findings.notice(place, message)
 
     def _opens_with_mood(self, mark: Mark) -> bool:
         emotes = mark.node.emotions if isinstance(mark.node, Mood) and mark.word == 0 else ()

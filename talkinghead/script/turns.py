@@ -13,6 +13,7 @@ MAX_SHORT_WORD_LETTERS = 4
 
 _CLOSED = re.compile(r"""[.?!…,;:—]["')*\s]*$""")
 _PARENTHESES = re.compile(r"\([^()]*\)")
+_SECTION = re.compile(r"(\w+) (\w+) *(?:$|[:.–—-] )")
 _RULE = re.compile(r" *[-=*_~][-=*_~ ]{2,}")
 
 
@@ -89,6 +90,19 @@ def is_rule(line: Position) -> bool:
 
 def is_title_field(label: Label | None) -> bool:
     return label is not None and label.key.replace(" ", "_") in name_list("title_fields")
+
+
+def section_headings(lines: Sequence[Position]) -> set[int]:
+    """Return where lines such as "ACT TWO" and "Scene 1: The kitchen" start, after a blank line."""
+    return {
+        line.start
+        for before, line in zip([None, *lines], lines, strict=False)
+        if not (before and before.plain.strip())
+        and (found := _SECTION.match(line.plain))
+        and found[1].lower() in name_list("sections")
+        and (found[2].isdigit() or found[2].lower() in name_list("numerals"))
+        and _could_be_title(line.plain)
+    }
 
 
 def titles_among(paragraph: Sequence[Position]) -> Sequence[Position]:

@@ -108,6 +108,7 @@ def test_names_that_recur_need_no_capitals(read, said):
     "text",
     [
         "We gain twice.\n- Speed: it is fast.\n- Price: it is cheap.",
+        "9:00 Break: coffee.\n9:30 Talk: bees.\n11:00 Break: tea.",
         "Be kind.\nFor example: smile.\nBe brief.\nFor example: stop.\nThank you.",
     ],
 )
@@ -116,10 +117,28 @@ def test_colons_in_prose_make_no_speakers(read, text, said):
 
 
 @pytest.mark.parametrize("read", [parse_script, plain_script])
-@pytest.mark.parametrize("label", ["Ana & Ben", "Ben [sad]", "- Ben", "Customer service agent"])
+@pytest.mark.parametrize(
+    "label", ["Ana & Ben", "Ben [offstage left]", "- Ben", "Customer service agent"]
+)
 def test_a_loose_label_is_never_given_to_the_last_speaker_in_silence(read, label):
     script = read(f"Ben: Hi.\nAna: Hello.\nAna: Well?\n{label}: Bye.", quick=True)
     assert [notice.position.plain for notice in script.notices] == [label]
+
+
+def test_a_direction_that_will_be_read_aloud_is_reported():
+    script = parse_script(r"Ana: Well [laughs], press [Enter] \[sighs] \(nods).", quick=True)
+    assert [notice.position.plain for notice in script.notices] == ["[laughs]"]
+    script = plain_script("Well (sighs) it is (mostly) done. (pause 1 s) Yes.", quick=True)
+    assert [notice.position.plain for notice in script.notices] == ["(sighs)", "(pause 1 s)"]
+
+
+@pytest.mark.parametrize("read", [parse_script, plain_script])
+@pytest.mark.parametrize("heading", ["ACT TWO", "Scene 2: The kitchen", "Part 3 - At home"])
+def test_the_headings_of_a_dialogue_are_reported_once_and_not_spoken(read, heading, said):
+    text = f"Role play: a bank\n\nAna: Hi.\n\n{heading}\n\nAna: Now for\npart two\n\nPart 2."
+    script = read(text, quick=True)
+    assert said(script) == [("Ana", "Hi."), ("Ana", "Now for part two"), ("Ana", "Part 2.")]
+    assert [notice.position.plain for notice in script.notices] == ["Role play: a bank", heading]
 
 
 def test_a_title_tells_two_names_apart(said):

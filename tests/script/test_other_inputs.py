@@ -43,7 +43,7 @@ def test_speakers_whose_names_resemble_headings(said):
     text = "Author: One.\nFirst Officer: Two.\nStep Two: more.\nAuthor: Three (pause) four."
     script = plain_script(text)
     assert [actor for actor, _ in said(script)] == ["Author", "First Officer", "Author"]
-    assert [notice.position.plain for notice in script.notices] == ["(pause"]
+    assert [notice.position.plain for notice in script.notices] == ["(pause)"]
 
 
 def test_a_word_document_with_a_table_and_tracked_changes(tmp_path, said):

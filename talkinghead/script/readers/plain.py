@@ -3,14 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from talkinghead.script.labels import Label, find_label, find_labels, regular_speakers
 from talkinghead.script.source import Findings, Position, Source
 from talkinghead.script.tree import Node
-from talkinghead.script.turns import Turns, is_rule, is_title_field, report_title, titles_among
+from talkinghead.script.turns import (
+    Turns,
+    is_rule,
+    is_title_field,
+    report_title,
+    section_headings,
+    titles_among,
+)
 
-_SCRIPT_MARKUP = re.compile(r"\[(?:cast|emotion|pause|say|scene|shot) |\((?:pause|beat)\b")
+_SCRIPT_MARKUP = re.compile(r"\[(?:cast|emotion|say|scene|shot) ")
 
 
 def read_plain(source: Source, cast: Collection[str], findings: Findings) -> list[Node]:
@@ -18,7 +25,7 @@ def read_plain(source: Source, cast: Collection[str], findings: Findings) -> lis
     lines = [source.line(number) for number in range(1, len(source.line_starts))]
     labels = dialogue_labels(lines, cast, findings)
     first_label = next((index for index, label in enumerate(labels) if label), 0)
-    titles = _titles(lines[:first_label])
+    titles = _titles(lines[:first_label]) | (section_headings(lines) if any(labels) else set())
     turns = Turns(findings, markup=False)
     for line, label in zip(lines, labels, strict=True):
         if line.start in titles:
@@ -56,7 +63,9 @@ def dialogue_labels(
     known = {*cast, *(label.key for label in named), *regular_speakers(lines, labels)}
     speakers = [label if label and label.names_one_of(known) else None for label in labels]
     if always or any(written[label.key] > 1 or label.key in cast for label in speakers if label):
-        for label, speaker in zip(labels, speakers, strict=True):
+        for label, speaker in dropwhile(
+            lambda pair: not pair[1], zip(labels, speakers, strict=True)
+        ):
             if label and label.plausible and not speaker and not is_title_field(label):
                 findings.notice(label.position, f"'{label.name}:' is spoken as part of the line")
         return speakers
