@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from talkinghead import sources
 from talkinghead.errors import TalkingHeadError
-from talkinghead.loading import empty_script, file_script, plain_script
+from talkinghead.loading import check_read_with, empty_script, file_script, plain_script
 from talkinghead.options import FilePath, Options, as_paths
 from talkinghead.performance import Performance
 from talkinghead.pipeline import produce
@@ -60,6 +60,7 @@ def render_script(
             stored = sources.stored(path, recording, options)
             return write(stored, outputs, options, progress=progress, workshop=workshop)
         script = file_script(path, options)
+    check_read_with(script, options)
     if recording:
         from talkinghead.lipsync import Take, Transcript
 

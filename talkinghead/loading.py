@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from talkinghead.errors import TalkingHeadError
 from talkinghead.options import FilePath, Options
 from talkinghead.script import load
 from talkinghead.script.model import Choices, Script
@@ -39,6 +40,13 @@ def empty_script(options: Options, actors: Sequence[str] = ()) -> Script:
     return _opened(
         load.silent_script(actors=actors, use=options.use_paths, choices=_choices(options))
     )
+
+
+def check_read_with(script: Script, options: Options) -> None:
+    """Refuse options that take effect as a script is read, and so come too late for this one."""
+    for option in ("face", "voice", "emotion"):
+        if (value := getattr(options, option)) and value != getattr(script.choices, option):
+            raise TalkingHeadError(f"the script is already parsed; give parse() the {option} too")
 
 
 def _opened(script: Script) -> Script:

@@ -27,6 +27,7 @@ MAX_SNR_DB = 40.0
 CALM_IDLE = 0.25
 MIN_SIDE_PX = 16
 MIN_FPS = 1
+_MAY_NAME_A_FILE = ("face", "voice", "background", "slide", "logo", "music")
 _NTSC_RATES = (24, 30, 48, 60, 120)
 
 
@@ -103,6 +104,9 @@ class Options:
     """Whose mouth; with none, that of whoever speaks."""
 
     def __post_init__(self) -> None:
+        for option in _MAY_NAME_A_FILE:
+            if isinstance(value := getattr(self, option), os.PathLike):
+                object.__setattr__(self, option, os.fspath(value))
         if not set(self.extended_shapes.upper()) <= set("GHX"):
             raise TalkingHeadError(f"extended shapes are any of GHX, not '{self.extended_shapes}'")
         if not 0 <= self.hold_s <= 1:

@@ -1,11 +1,13 @@
 """`talkinghead say TEXT -o OUT`."""
 
 import argparse
+import os
 from contextlib import closing
 
 import talkinghead
 from talkinghead.cli.console import ProgressBar
 from talkinghead.cli.options import add_options, add_outputs, options_from
+from talkinghead.errors import TalkingHeadError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +17,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    options = options_from(arguments)
+    options, text = options_from(arguments), " ".join(arguments.text)
+    _refuse_file(text)
     with closing(ProgressBar(quiet=arguments.quiet)) as progress:
-        talkinghead.say(" ".join(arguments.text), arguments.outputs, options, progress=progress)
+        talkinghead.say(text, arguments.outputs, options, progress=progress)
+
+
+def _refuse_file(text: str) -> None:
+    """Whoever gives a script's name, or the dash of standard input, does not want that spoken."""
+    from talkinghead.script.load import SCRIPT_SUFFIXES
+
+    names_script = text.lower().endswith(tuple(SCRIPT_SUFFIXES)) and os.path.isfile(text)  # noqa: PTH113 (never raises)
+    if names_script or text == "-":
+        raise TalkingHeadError(
+            f"say takes the words themselves, not '{text}'; for a file, use `talkinghead render`"
+        )

@@ -193,6 +193,7 @@ class _Loading:
             mood=resolver.mood.emotions if resolver.mood else (),
             files=tuple(self.references.found),
             forms=tuple(Form(form.keyword, form.name, form.position) for form in self.definitions),
+            choices=choices,
         )
 
     def _check_length(self, body: list[Node]) -> None:

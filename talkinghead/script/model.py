@@ -120,6 +120,8 @@ class Script:
     """Every file that it reads or names, so that no output is written over one."""
     forms: tuple["Form", ...] = field(default=(), compare=False, repr=False)
     """The definitions in its own text, for an editor that rewrites them in place."""
+    choices: Choices = field(default=Choices(), compare=False, repr=False)
+    """Those that it was read with."""
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ def test_outputs_without_pictures_start_no_opengl(tmp_path):
             "typo.talk:1:6: unknown direction 'joyy'; did you mean 'joy'",
         ),
         ("render absent.talk -o a.mp4", "absent.talk: cannot read it"),
+        ("say good.talk -o a.wav", "use `talkinghead render`"),
+        ("say - -o a.wav", "the words themselves"),
         ("render empty.talk -o a.mp4", "empty.talk"),
         ("render *.fountain -o a.mp4", "no file matches"),
         ("render good.talk -o a.mp5", "did you mean '.mp4'"),
