@@ -9,6 +9,7 @@ import soundfile
 
 import talkinghead
 from talkinghead.speech.listening.alphabets import alphabet_of, read_phones
+from talkinghead.speech.listening.tiers import read_tiers
 
 
 def words_of(tracks, actor=None):
@@ -130,6 +131,15 @@ def test_a_textgrid_gives_its_own_times(command, dialogue, tmp_path):
         assert [p.end_s for p in phones] == pytest.approx([p.end_s for p in true.phones], abs=1e-3)
 
 
+@pytest.mark.parametrize("boundary", ["intervals [", "item ["])
+def test_a_textgrid_cut_between_its_entries_is_refused(tmp_path, boundary):
+    path = tmp_path / "t.TextGrid"
+    talkinghead.say("Hello there.", path)
+    path.write_text(path.read_text().rpartition(boundary)[0])
+    with pytest.raises(talkinghead.TalkingHeadError, match="cut off"):
+        read_tiers(path)
+
+
 def test_a_textgrid_of_words_alone_gets_phones_inside_each_word(speech, likeness, tmp_path):
     (true,) = speech.truth.actors.values()
     rows = [f'{word.start_s}\n{word.end_s}\n"{word.text}"' for word in true.words]
@@ -158,6 +168,7 @@ def test_a_pho_file_gives_its_own_times(speech, tmp_path):
     [
         ("tʰ ɑː d͡ʒ ej ɫ̩ ɔ̃ spn", "T AA1 JH EY1 L AO1"),
         ("S T D N i: p_h I@", "SH TH DH NG IY1 P IH1 AH0"),
+        ("M", "M"),
         ("S T D N iy0 AX sil", "S T D N IY0 AH0"),
     ],
 )

@@ -33,7 +33,8 @@ def alphabet_of(labels: Iterable[str]) -> Alphabet:
         return "ipa"
     named = [label for label in spoken if read_phones(label, "arpabet")]
     has_vowel = any(label[:2].upper() in VOWELS for label in named)
-    return "arpabet" if has_vowel and len(named) > len(spoken) / 2 else "sampa"
+    all_capitals = all(label.isupper() for label in spoken) and len(named) == len(spoken)
+    return "arpabet" if all_capitals or (has_vowel and len(named) > len(spoken) / 2) else "sampa"
 
 
 def read_phones(label: str, alphabet: Alphabet) -> Phones:

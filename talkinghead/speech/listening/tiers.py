@@ -16,6 +16,8 @@ MAX_TIER_BYTES = 100_000_000
 """Four hours of phones, in the long form of a TextGrid and in UTF-16."""
 
 _TIER_NAME = re.compile(r"(?:(.*?)\s*-\s*)?(word|phone)(?:me)?s?", re.IGNORECASE)
+_PROMISED_ENTRIES = re.compile(r"^[ \t]*(?:\w+: )?size = (\d{1,9})\s*$", re.MULTILINE)
+_NUMBERED_ENTRY = re.compile(r"^[ \t]*(?:item|intervals|points) ?\[\d+\]", re.MULTILINE)
 _PHO_LINE = re.compile(r"(\S+)\s+(\d+\.?\d*)(?:[\s(][\s\d.,()]*)?")
 _PHO_TIME_RATIO = re.compile(r";;\s*T\s*=\s*(\d*\.?\d+)", re.IGNORECASE)
 
@@ -59,8 +61,19 @@ def _textgrid_intervals(text: str, path: Path) -> dict[str, dict[str, list[Inter
             for tier in grid["tiers"]
             if tier["class"] == "IntervalTier"
         }
-    except (PraatioException, ValueError, LookupError, AttributeError, TypeError) as error:
+    except (
+        PraatioException,
+        ValueError,
+        LookupError,
+        AttributeError,
+        TypeError,
+        OverflowError,
+    ) as error:
         raise TalkingHeadError(f"{path}: not a TextGrid; save it as text from Praat") from error
+    # The long form numbers its tiers and their entries, and says beforehand how many there are.
+    promised = sum(map(int, _PROMISED_ENTRIES.findall(text)))
+    if len(_NUMBERED_ENTRY.findall(text)) < promised:
+        raise TalkingHeadError(f"{path}: it is cut off; save or copy it again")
     found: dict[str, dict[str, list[Interval]]] = {}
     for name, intervals in tiers.items():
         if not all(0 <= start_s <= end_s <= MAX_DURATION_S for start_s, end_s, _ in intervals):
