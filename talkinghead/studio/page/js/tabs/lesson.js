@@ -112,7 +112,8 @@ async function start() {
   ]);
   let own = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? usual;
   let shown = "";
-  load(own);
+  // The teacher may have begun to type while the choices were on their way.
+  load({ ...own, title: title.value || own.title, words: words.value || own.words });
 
   $("#course").onchange = ({ target }) => {
     if (!shown) own = settings();
