@@ -11,9 +11,8 @@ from talkinghead.cache import program_digest, remember
 from talkinghead.face.avatar.container import damage_explained
 from talkinghead.face.avatar.rig import AvatarRig
 from talkinghead.face.avatar.source import AvatarSource
-from talkinghead.face.geometry import about, rotation
 from talkinghead.face.model import Landmarks, Pose, Surface
-from talkinghead.face.motion import batches, head_turn
+from talkinghead.face.motion import batches
 from talkinghead.tracks import Channels
 
 POSE_BATCH_VERTICES = 200_000
@@ -49,15 +48,8 @@ class AvatarFace:
     def poses(self, channels: Channels, frames: range) -> Iterator[Pose]:
         """Yield each frame's pose."""
         rig = self.rig
-        waist = [0, self.landmarks.bottom_mm, rig.head_pivot[2]]
         for curves in batches(channels, frames, 1 + POSE_BATCH_VERTICES // (rig.moving_count + 1)):
-            lean_deg, breath, shrug = curves.degrees("lean"), curves["breathe"], curves["shrug"]
-            for k, (moving, turn) in enumerate(
-                zip(rig.shaped(curves), head_turn(curves), strict=True)
-            ):
-                body = about(rotation(pitch_deg=lean_deg[k]), waist)
-                head = body @ about(turn, rig.head_pivot)
-                yield Pose(rig.figure.place(moving, body, head, breath[k], shrug[k]), head)
+            yield from rig.figure.carry(rig.shaped(curves), curves, rig.head_pivot)
 
     def measure_lips(self, channels: Channels, frame_count: int) -> Floats:
         """Return (frames, 2): the gap between the lips at the midline and the mouth's width, mm."""

@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -11,12 +12,11 @@ import numpy as np
 
 from talkinghead.arrays import Floats
 from talkinghead.cache import remember
-from talkinghead.face.geometry import about, rotation
 from talkinghead.face.human.figure import Figure
 from talkinghead.face.human.rig import Rig
 from talkinghead.face.human.traits import Traits
 from talkinghead.face.model import Landmarks, Pose, Surface
-from talkinghead.face.motion import batches, head_turn
+from talkinghead.face.motion import batches
 from talkinghead.resources import data_folder
 from talkinghead.tracks import Channels, FaceSettings
 
@@ -59,17 +59,12 @@ class HumanFace:
         """Yield each frame's pose."""
         rig, figure = self.rig, self.figure
         blend = rig.blend(set(channels), len(rig.rest))
-        waist = [0, figure.landmarks.bottom_mm, rig.head_pivot[2]]
         for curves in batches(channels, frames, POSE_BATCH_FRAMES):
             moving = rig.shape_mouth(blend, curves)
             rig.shape_eyes(moving, curves)
-            openings, turns = rig.openings(moving), head_turn(curves)
-            lean_deg, breath, shrug = curves.degrees("lean"), curves["breathe"], curves["shrug"]
-            for k in range(curves.frame_count):
-                body = about(rotation(pitch_deg=lean_deg[k]), waist)
-                head = body @ about(turns[k], rig.head_pivot)
-                vertices = figure.place(moving[k], body, head, breath[k], shrug[k])
-                yield Pose(vertices, head, openings[k], curves["pupil"][k], curves["blush"][k])
+            openings, pupil, blush = rig.openings(moving), curves["pupil"], curves["blush"]
+            for k, pose in enumerate(figure.carry(moving, curves, rig.head_pivot)):
+                yield replace(pose, openings=openings[k], pupil=pupil[k], blush=blush[k])
 
     def measure_lips(self, channels: Channels, frame_count: int) -> Floats:
         """Return (frames, 2): the gap between the lips at the midline and the mouth's width, mm."""

@@ -1,11 +1,14 @@
 """A dressed face, and how its head is carried on its body."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from talkinghead.arrays import Floats, Ints
-from talkinghead.face.model import Landmarks, Surface
+from talkinghead.face.geometry import about, rotation
+from talkinghead.face.model import Landmarks, Pose, Surface
+from talkinghead.face.motion import Curves, head_turn
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,16 @@ class Figure:
     lifts_mm: Floats
     """(2, below head) the rise of each for a full breath and for a full shrug."""
 
-    def place(
+    def carry(self, shaped: Iterable[Floats], curves: Curves, head_pivot: Floats) -> Iterator[Pose]:
+        """Yield each frame of the rig's vertices with the head turned and the body leaning."""
+        waist = [0, self.landmarks.bottom_mm, head_pivot[2]]
+        lean_deg, breath, shrug = curves.degrees("lean"), curves["breathe"], curves["shrug"]
+        for k, (moving, turn) in enumerate(zip(shaped, head_turn(curves), strict=True)):
+            body = about(rotation(pitch_deg=lean_deg[k]), waist)
+            head = body @ about(turn, head_pivot)
+            yield Pose(self._place(moving, body, head, breath[k], shrug[k]), head)
+
+    def _place(
         self, moving: Floats, body: Floats, head: Floats, breath: float, shrug: float
     ) -> Floats:
         """Return all (vertices, 8), given the rig's and the two (4, 4) transforms."""

@@ -21,7 +21,6 @@ class Piece:
     uv: Floats | float = 0.0
     colour: Floats | float = 1.0
     gloss: Floats | float = 0.0
-    ambient: Floats | float = 1.0
     blush: Floats | float = 0.0
     inside_mouth: Floats | float = 0.0
     grain: Floats | float = 0.0
